@@ -1,0 +1,44 @@
+import secrets
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+
+
+def new_reference() -> str:
+    return f"u-{secrets.token_hex(8)}"
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").lower())
+
+    def create_user(self, email: str, password: str | None, *, is_staff: bool = False) -> "User":
+        user = User(email=email.lower(), is_staff=is_staff)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None) -> "User":
+        return self.create_user(email, password, is_staff=True)
+
+
+class User(AbstractBaseUser):
+    """Anyone: shopper, seller or admin. An imported customer has no e-mail and cannot sign in."""
+
+    # The `customer` of imported and exported files. Random for those who sign up, so that
+    # nobody can take over an imported history by choosing a name or an address.
+    reference = models.CharField(max_length=200, unique=True, default=new_reference)
+    email = models.EmailField("e-mail", unique=True, null=True)
+    is_active = models.BooleanField(default=True)
+    is_staff = models.BooleanField(default=False, help_text="An admin of the whole store.")
+    date_joined = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "email"
+    EMAIL_FIELD = "email"
+
+    def __str__(self) -> str:
+        return self.email or self.reference

@@ -1,0 +1,96 @@
+"""Remembering what a shopper views, without making the page wait for a write.
+
+The newest views travel in a signed cookie, so the very next page can use them. A thread in each
+web process writes the events in batches.
+"""
+
+import atexit
+import logging
+import secrets
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass
+
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from activity.events import NewEvent, store_events
+from activity.models import Event
+
+RECENT_VIEWS = 12
+WRITE_EVERY_SECONDS = 2
+_COOKIE = "recent"
+_COOKIE_SECONDS = 30 * 86_400
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Trail:
+    visitor: int
+    product_ids: tuple[int, ...]  # newest first
+
+
+class EventBuffer:
+    def __init__(self) -> None:
+        # Bounded: while the database is away, the oldest views are dropped.
+        self._waiting: deque[NewEvent] = deque(maxlen=100_000)
+        self._lock = threading.Lock()
+
+    def add(self, event: NewEvent) -> None:
+        self._waiting.append(event)
+
+    def start_writing(self) -> None:
+        threading.Thread(target=self._keep_writing, daemon=True).start()
+        atexit.register(self.write)
+
+    def write(self) -> None:
+        with self._lock:
+            events = [self._waiting.popleft() for _ in range(len(self._waiting))]
+            try:
+                store_events(events)
+            except DatabaseError as error:
+                logger.warning("%s views could not be stored: %s", len(events), error)
+                connection.close()
+
+    def _keep_writing(self) -> None:
+        while True:
+            time.sleep(WRITE_EVERY_SECONDS)
+            self.write()
+
+
+event_buffer = EventBuffer()
+
+
+def read_trail(request: HttpRequest) -> Trail:
+    value = request.get_signed_cookie(_COOKIE, "", salt=_salt(request), max_age=_COOKIE_SECONDS)
+    visitor, *product_ids = map(int, value.split(".")) if value else (secrets.randbits(62),)
+    return Trail(visitor, tuple(product_ids))
+
+
+def record_view(
+    request: HttpRequest, response: HttpResponse, *, product_id: int, listing_id: int
+) -> None:
+    trail = read_trail(request)
+    if trail.product_ids[:1] == (product_id,):  # a reload
+        return
+    recent = list(dict.fromkeys((product_id, *trail.product_ids)))[:RECENT_VIEWS]
+    response.set_signed_cookie(
+        _COOKIE,
+        ".".join(map(str, (trail.visitor, *recent))),
+        salt=_salt(request),
+        max_age=_COOKIE_SECONDS,
+        secure=request.is_secure(),
+        httponly=True,
+        samesite="Lax",
+    )
+    user_id = request.user.pk
+    visitor = None if user_id else trail.visitor
+    event_buffer.add(NewEvent(user_id, timezone.now(), listing_id, Event.Kind.VIEW, "", visitor))
+
+
+def _salt(request: HttpRequest) -> str:
+    # One person's trail is unreadable to the next who uses the same browser.
+    return f"{_COOKIE}:{request.user.pk}"

@@ -1,0 +1,47 @@
+"""python -m benchmarks [NAME] [--json]"""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict
+
+from benchmarks.datasets.files import DATASETS
+from benchmarks.figures import Figure
+from benchmarks.isolation import measure_in_new_store
+
+NAMES = ("search", "recommend", "sentiment", "pricing")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("name", nargs="?", choices=NAMES, help="all of them by default")
+    parser.add_argument("--json", action="store_true", help="print one object")
+    options = parser.parse_args()
+    if not DATASETS.is_dir():
+        sys.exit(f"No data sets at {DATASETS}. Point MARKETPLACE_DATASETS at them.")
+
+    results = {}
+    for name in [options.name] if options.name else NAMES:
+        results[name] = measure_in_new_store(name)
+        if not options.json:
+            print(name, *map(_line, results[name]), sep="\n", flush=True)
+    if options.json:
+        records = {
+            name: [{**asdict(figure), "met": figure.met} for figure in figures]
+            for name, figures in results.items()
+        }
+        print(json.dumps(records))
+    return 0 if all(figure.met for figures in results.values() for figure in figures) else 1
+
+
+def _line(figure: Figure) -> str:
+    bound = "at most" if figure.lower_is_better else "at least"
+    target = "beat the peer" if figure.target is None else f"{bound} {figure.target:g}"
+    return (
+        f"  {figure.name}: {figure.value:.4g} | {figure.peer}: {figure.peer_value:.4g}"
+        f" | target: {target} | {'met' if figure.met else 'MISSED'}"
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,21 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One measurement of the product, beside a peer's from the same run."""
+
+    name: str
+    value: float
+    peer: str
+    peer_value: float
+    lower_is_better: bool = False
+    # Without a target of its own, a figure must beat its peer.
+    target: float | None = None
+
+    @property
+    def met(self) -> bool:
+        sign = -1 if self.lower_is_better else 1
+        if self.target is None:
+            return sign * self.value > sign * self.peer_value
+        return sign * self.value >= sign * self.target

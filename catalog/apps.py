@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+
+class CatalogConfig(AppConfig):
+    name = "catalog"
+
+    def ready(self) -> None:
+        from catalog.cards import refresh_shop
+        from catalog.importing.uploads import IMPORT_UPLOAD
+        from runs.jobs import register_job
+        from shops.registration import on_shop_changed
+
+        register_job(IMPORT_UPLOAD)
+        on_shop_changed(refresh_shop)

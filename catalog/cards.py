@@ -1,0 +1,134 @@
+"""Keeps what a product's card shows in step with its listings and offers."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from statistics import median
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from catalog.models import CatalogChange, Listing, Offer, Product
+from core.bulk import exclusively, in_turns, insert_rows, update_rows
+from shops.models import Shop
+
+BATCH = 400
+
+
+class ReviewTotals(NamedTuple):
+    rating_count: int
+    rating_sum: float
+    opinion_count: int
+    polarity_sum: float
+
+
+class _Wording(NamedTuple):
+    title: str = ""
+    brand: str = ""
+    category_id: int | None = None
+    picture: str = ""
+
+
+class _Terms(NamedTuple):
+    best_offer_id: int | None = None
+    price: int | None = None
+    shop_name: str = ""
+    condition: str = ""
+    shop_count: int = 0
+    in_stock: bool = False
+    saving: float = 0.0
+
+
+_CARD_FIELDS = (*_Wording._fields, *_Terms._fields, *ReviewTotals._fields)
+
+
+def catalog_write() -> AbstractContextManager[None]:
+    """Catalog writes take turns, so matching sees every listing and changes commit in order."""
+    return exclusively("catalog")
+
+
+def offer_order(offer: Any) -> tuple[bool, int, int]:
+    """Sorts a product's offers best first: those in stock, cheapest first."""
+    return offer.stock == 0, offer.price, offer.id
+
+
+def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = ()) -> None:
+    """Call inside `catalog_write`. `reworded` are the products whose searchable text changed."""
+    listings = defaultdict(list)
+    for product_id, *values in (
+        Listing.objects.filter(product__in=product_ids, shop__status=Shop.Status.APPROVED)
+        .order_by("id")
+        .values_list("product", *_Wording._fields, *ReviewTotals._fields)
+    ):
+        listings[product_id].append(values)
+    offers = defaultdict(list)
+    for offer in (
+        Offer.objects.public()
+        .filter(listing__product__in=product_ids)
+        .values_list(
+            "listing__product",
+            *("id", "shop", "shop__name", "price", "stock", "options", "condition"),
+            named=True,
+        )
+    ):
+        offers[offer[0]].append(offer)
+
+    changed = {}
+    stored_cards = Product.objects.filter(id__in=product_ids).values_list("id", *_CARD_FIELDS)
+    for product_id, *stored in stored_cards:
+        card = _card(listings[product_id], offers[product_id])
+        if card != stored:
+            changed[product_id] = card
+    update_rows(Product, _CARD_FIELDS, ([*card, id_] for id_, card in changed.items()))
+    now, reworded = timezone.now(), set(reworded)
+    insert_rows(
+        CatalogChange,
+        ("product", "reworded", "time"),
+        ((id_, id_ in reworded, now) for id_ in sorted(reworded.union(changed))),
+    )
+
+
+def refresh_shop(shop: Shop) -> None:
+    """After a shop is approved, suspended or renamed."""
+    product_ids = sorted(set(shop.listings.values_list("product", flat=True)))
+    for batch in in_turns(product_ids, BATCH):
+        with catalog_write():
+            refresh_cards(batch, reworded=batch)
+
+
+def store_review_totals(totals: Mapping[int, ReviewTotals]) -> None:
+    """Call inside `catalog_write`, with the totals by listing."""
+    update_rows(Listing, ReviewTotals._fields, ((*each, id_) for id_, each in totals.items()))
+    refresh_cards(set(Listing.objects.filter(id__in=totals).values_list("product", flat=True)))
+
+
+def _card(listings: Sequence[Sequence[Any]], offers: Sequence[Any]) -> list[Any]:
+    columns = list(zip(*listings, strict=True)) or [()] * (len(_CARD_FIELDS) - len(_Terms()))
+    # The oldest listing that has a value gives it, so a newcomer cannot reword a shared page.
+    wording = [
+        next(filter(None, values), default)
+        for values, default in zip(columns, _Wording(), strict=False)
+    ]
+    return [*wording, *_terms(offers), *map(sum, columns[len(wording) :])]
+
+
+def _terms(offers: Sequence[Any]) -> _Terms:
+    if not offers:
+        return _Terms()
+    best = min(offers, key=offer_order)
+    rival_prices = [
+        offer.price
+        for offer in offers
+        if offer.shop != best.shop
+        and offer.stock != 0
+        and (offer.options, offer.condition) == (best.options, best.condition)
+    ]
+    return _Terms(
+        best_offer_id=best.id,
+        price=best.price,
+        shop_name=best.shop__name,
+        condition=best.condition,
+        shop_count=len({offer.shop for offer in offers}),
+        in_stock=best.stock != 0,
+        saving=1 - best.price / median(rival_prices) if rival_prices else 0.0,
+    )

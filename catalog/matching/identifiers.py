@@ -1,0 +1,64 @@
+"""What identifies a product across shops: a barcode, or a brand with a model code."""
+
+import re
+
+from stdnum import ean
+
+from core.tables.cells import plain_name
+
+BARCODE = "barcode:"
+MODEL_CODE = "model:"
+
+# GS1 leaves these EAN-13 prefixes to each shop's own use.
+_IN_STORE = re.compile(r"0(?:02|04|2\d)")
+_NO_BRAND = frozenset({"", "generic", "unbranded", "nobrand", "noname", "unknown", "none", "na"})
+_MEASURE = re.compile(r"\d+(?:[kmgt]b|[mc]m|ml|kg|oz|lbs?|in|inch|mah|pcs|pk|pack|[vwlg])")
+
+
+def identifiers(*, barcode: str, brand: str, model: str, title: str) -> set[str]:
+    found = set()
+    maker = "" if plain_name(brand) in _NO_BRAND else plain_name(brand)
+    if number := gtin(barcode):
+        scope = f":{maker or plain_name(title)}" if _IN_STORE.match(number) else ""
+        found.add(f"{BARCODE}{number}{scope}")
+    if maker and (code := model_code(model)):
+        found.add(f"{MODEL_CODE}{maker}:{code}")
+    return found
+
+
+def gtin(barcode: str) -> str | None:
+    """The barcode as 14 digits, if its check digit holds."""
+    digits = re.sub(r"[ -]", "", barcode)
+    if len(digits) == 11:  # a spreadsheet took the leading zero of a UPC
+        digits = f"0{digits}"
+    is_placeholder = len(set(digits[:-1])) <= 1
+    if is_placeholder or not digits.isascii() or not ean.is_valid(digits):
+        return None
+    return digits.zfill(14)
+
+
+def model_code(model: str) -> str | None:
+    """The code without punctuation, or None for a family name such as "Inspiron 15" or "XPS 13"."""
+    code = plain_name(model)
+    digits = sum(character.isdigit() for character in code)
+    if not digits or len(code) < 4 or _MEASURE.fullmatch(code):
+        return None
+    if code.isdigit():
+        return code if digits >= 5 else None  # a year or a series is shorter
+    words = re.findall(r"[^\W_]+", model)
+    # A family is a word and a number: "Galaxy S21", "Latitude 5420", "iphone13", "XPS 13".
+    if len(words) > 1 and any(_is_word(word) for word in words):
+        return None
+    if (start := re.match(r"[^\W\d]+", model)) and _is_word(start[0]) and not model.isupper():
+        return None
+    if re.fullmatch(r"[^\W\d]+\d{1,2}", code):
+        return None
+    # A plus or a point tells models apart: "S21+", "KX-1.5".
+    return plain_name(re.sub(r"(?<=\d)\.(?=\d)", "point", model.replace("+", "plus")))
+
+
+def _is_word(text: str) -> bool:
+    if not text.isalpha():
+        return False
+    is_name = len(text) >= 3 and text.istitle()
+    return is_name or (len(text) >= 4 and bool(re.search("[aeiouy]", text, re.IGNORECASE)))

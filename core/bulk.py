@@ -1,0 +1,102 @@
+"""Writing many rows. Plain tuples go in about ten times faster than model instances do."""
+
+import json
+import time
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, TypeVar, cast
+
+from django.db import connection, models, transaction
+
+T = TypeVar("T")
+Row = Sequence[Any]
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def in_turns(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """Batches to write one transaction at a time, with a pause: SQLite's lock is not fair."""
+    for number, batch in enumerate(batches(items, size)):
+        if number and connection.vendor == "sqlite":
+            time.sleep(0.01)
+        yield batch
+
+
+@contextmanager
+def exclusively(name: str) -> Iterator[None]:
+    """A transaction that runs alone among those of the same name, on either database."""
+    with transaction.atomic():
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(name.encode())])
+        yield
+
+
+def insert_rows(
+    model: type[models.Model],
+    fields: Sequence[str],
+    rows: Iterable[Row],
+    *,
+    unique: Sequence[str] = (),
+    replace: bool = False,
+) -> int:
+    """Insert rows, and count those written.
+
+    A row whose `unique` fields are already stored is skipped, or overwrites with `replace`.
+    """
+    columns = _columns(model, fields)
+    marks = ", ".join(["%s"] * len(columns))
+    sql = f"INSERT INTO {_table(model)} ({', '.join(columns)}) VALUES ({marks})"
+    if unique:
+        keys = _columns(model, unique)
+        changes = ", ".join(f"{name} = excluded.{name}" for name in columns if name not in keys)
+        action = f"UPDATE SET {changes}" if replace else "NOTHING"
+        sql += f" ON CONFLICT ({', '.join(keys)}) DO {action}"
+    return _execute(sql, model, fields, rows)
+
+
+def update_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Row]) -> None:
+    """Each row holds the values of `fields`, then the id of the row to change."""
+    changes = ", ".join(f"{name} = %s" for name in _columns(model, fields))
+    _execute(f"UPDATE {_table(model)} SET {changes} WHERE id = %s", model, fields, rows)
+
+
+def _execute(
+    sql: str, model: type[models.Model], fields: Sequence[str], rows: Iterable[Row]
+) -> int:
+    prepared = [list(row) for row in rows]
+    if not prepared:
+        return 0
+    for position, name in enumerate(fields):
+        if adapt := _adapter(_field(model, name)):
+            for row in prepared:
+                row[position] = adapt(row[position])
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        cursor.executemany(sql, prepared)
+        return int(cursor.rowcount)
+
+
+def _adapter(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
+    if isinstance(field, models.DateTimeField):
+        return connection.ops.adapt_datetimefield_value
+    if isinstance(field, models.DateField):
+        return connection.ops.adapt_datefield_value
+    return json.dumps if isinstance(field, models.JSONField) else None
+
+
+def _field(model: type[models.Model], name: str) -> "models.Field[Any, Any]":
+    return cast("models.Field[Any, Any]", model._meta.get_field(name))
+
+
+def _table(model: type[models.Model]) -> str:
+    return connection.ops.quote_name(model._meta.db_table)
+
+
+def _columns(model: type[models.Model], fields: Sequence[str]) -> list[str]:
+    return [connection.ops.quote_name(str(_field(model, name).column)) for name in fields]

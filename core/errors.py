@@ -1,0 +1,2 @@
+class RefusalError(Exception):
+    """Something cannot be done as asked. The message is for the user, and names the cause."""

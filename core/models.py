@@ -1,0 +1,12 @@
+from django.db import models
+
+
+class Store(models.Model):
+    """The store's own settings: a single row."""
+
+    name = models.CharField(max_length=80, default="Marketplace")
+    currency = models.CharField(max_length=3)
+    notice = models.CharField(max_length=300, blank=True, help_text="Shown on every page.")
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_store")]

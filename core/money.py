@@ -1,0 +1,41 @@
+"""Money is an integer number of the currency's minor units."""
+
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property, lru_cache
+
+from babel.numbers import format_currency, get_currency_precision
+
+from core.store import current_store
+
+
+@dataclass(frozen=True)
+class Currency:
+    code: str
+
+    @cached_property
+    def decimals(self) -> int:
+        return get_currency_precision(self.code)
+
+    def to_minor(self, amount: Decimal) -> int:
+        return int(amount.scaleb(self.decimals).to_integral_value(ROUND_HALF_UP))
+
+    def plain(self, minor: int) -> str:
+        """The amount as files and the API write it: 1299.50."""
+        return f"{Decimal(minor).scaleb(-self.decimals):f}"
+
+    def display(self, minor: int) -> str:
+        """The amount as pages show it: $1,299.50."""
+        return _display(self, minor)
+
+
+@lru_cache(maxsize=20_000)
+def _display(currency: Currency, minor: int) -> str:
+    return format_currency(Decimal(currency.plain(minor)), currency.code, locale="en")
+
+
+_currency = lru_cache(Currency)
+
+
+def store_currency() -> Currency:
+    return _currency(current_store.get().currency)

@@ -1,0 +1,80 @@
+"""Readers that turn one column's cells into values."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from core.tables.writing import FORMULA
+
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
+_NO_VALUE = frozenset({"-", "–", "—", "n/a", "#n/a", "na", "nan", "none", "null", "\\n"})
+
+
+class CellError(ValueError):
+    """The reason why a cell, and so its row, cannot be used."""
+
+
+def means_no_value(cell: str) -> bool:
+    return cell.lower() in _NO_VALUE
+
+
+def plain_name(text: str) -> str:
+    """A name without its letter case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+class Reader:
+    """Reads the cells of one column of one file. `read` gives None for "no value"."""
+
+    # Whether the whole column must be observed before any of its cells can be read.
+    observes = False
+
+    def observe(self, cell: str, row: int) -> None:
+        """Take note of how the column is written."""
+
+    def settle(self, heading: str, others: Sequence["Reader"]) -> None:
+        """Decide how the column is written, or refuse the file."""
+
+    def read(self, cell: str) -> Any:
+        raise NotImplementedError
+
+
+class Text(Reader):
+    def __init__(self, max_length: int, *, multiline: bool = False) -> None:
+        self.max_length = max_length
+        self.multiline = multiline
+
+    def read(self, cell: str) -> str | None:
+        if cell.startswith("'") and FORMULA.match(cell):
+            cell = cell[1:]
+        text = unicodedata.normalize("NFC", _CONTROL.sub("", cell))
+        text = "\n".join(text.strip().splitlines()) if self.multiline else " ".join(text.split())
+        if len(text) > self.max_length:
+            raise CellError(f"longer than {self.max_length:,} characters")
+        return text or None
+
+
+class Code(Text):
+    """A SKU, barcode or id: text, less what spreadsheets add to keep its leading zeros."""
+
+    def read(self, cell: str) -> str | None:
+        if cell.startswith('="') and cell.endswith('"'):
+            cell = cell[2:-1]
+        return super().read(cell.lstrip("'"))
+
+
+class Choice(Reader):
+    def __init__(self, spellings: Mapping[Any, Sequence[str]]) -> None:
+        """`spellings` lists the accepted words of each value, the usual one first."""
+        self.values = {
+            plain_name(word): value for value, words in spellings.items() for word in words
+        }
+        self.usual = ", ".join(words[0] for words in spellings.values())
+
+    def read(self, cell: str) -> Any:
+        if (name := plain_name(cell)) in self.values:
+            return self.values[name]
+        if means_no_value(cell):
+            return None
+        raise CellError(f"not one of {self.usual}")

@@ -1,0 +1,188 @@
+"""The one way in for every imported file: find the header, then read typed records."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import IO, Any
+
+from core.errors import RefusalError
+from core.progress import Progress, silent
+from core.tables.cells import CellError, Reader, Text, plain_name
+from core.tables.report import Report
+from core.tables.source import Limits, Source
+
+CLEAR = "<clear>"
+_SEPARATORS = ",;\t|"
+_HEADER_WITHIN_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    reader: Reader
+    aliases: Sequence[str] = ()
+    required: bool = False
+    # A second column under one of its names is dropped, where it would have become an extra.
+    private: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One good row. A blank cell is left out, and a cell that says `<clear>` gives None."""
+
+    row: int
+    values: dict[str, Any]
+    extras: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Header:
+    separator: str
+    row: int
+    cells: list[str]
+    known: dict[int, Column]
+
+
+class Table:
+    """A file that has been checked as a whole, so a refusal comes before anything is written.
+
+    A column that is not among `columns` is read by a reader from `extra`, or else ignored.
+    """
+
+    def __init__(
+        self,
+        file: IO[bytes],
+        columns: Sequence[Column],
+        limits: Limits,
+        extra: Callable[[], Reader] | None = None,
+    ) -> None:
+        self._source = Source(file, limits)
+        self._header = header = _find_header(self._source, columns)
+        if len(header.cells) > limits.columns:
+            raise RefusalError(f"The file has more than {limits.columns} columns.")
+        self._columns = dict(header.known)
+        if extra:
+            self._columns |= _extra_columns(header, extra)
+        _refuse_repeated_headings(header, self._columns)
+        self.names = {column.name for column in header.known.values()}
+        self.extra_names = [c.name for at, c in self._columns.items() if at not in header.known]
+        self.length = self._observe(limits)
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        header = self._header
+        for number, cells in self._source.rows(header.separator):
+            if number > header.row and cells != header.cells:  # joined files repeat the header
+                yield number, cells
+
+    def _observe(self, limits: Limits) -> int:
+        observers = [(at, c.reader) for at, c in self._columns.items() if c.reader.observes]
+        length = 0
+        for length, (number, cells) in enumerate(self._rows(), 1):
+            if length > limits.rows:
+                raise RefusalError(f"The file has more than {limits.rows:,} rows. Split it.")
+            for at, reader in observers:
+                if at < len(cells) and cells[at]:
+                    reader.observe(cells[at], number)
+        if not length:
+            raise RefusalError("The file has a header but no rows.")
+        for at, reader in observers:
+            reader.settle(self._header.cells[at], [reader for _, reader in observers])
+        return length
+
+    def records(self, report: Report, progress: Progress = silent) -> Iterator[Record]:
+        """The good rows. The bad ones go into the report."""
+        width = len(self._header.cells)
+        readers = [
+            (at, column, lru_cache(256)(column.reader.read), at in self._header.known)
+            for at, column in sorted(self._columns.items())
+        ]
+        step = max(1000, self.length // 20)
+        for number, cells in self._rows():
+            report.rows += 1
+            if report.rows % step == 0 or report.rows == self.length:
+                progress(f"Row {report.rows:,} of {self.length:,}")
+            if any(cells[width:]):
+                reason = f"more cells than the header; quote values with {self._header.separator!r}"
+                report.reject(number, "", "", reason)
+                continue
+            cells += [""] * (width - len(cells))
+            record = Record(number, {}, {})
+            for at, column, read, known in readers:
+                cell = cells[at]
+                try:
+                    value = read(cell) if cell and cell != CLEAR else None
+                    if value is None and column.required:
+                        raise CellError("a value is needed")
+                except CellError as error:
+                    report.reject(number, column.name, cell, str(error))
+                    break
+                if value is not None or cell == CLEAR:
+                    (record.values if known else record.extras)[column.name] = value
+            else:
+                yield record
+
+
+def _heading_name(heading: str) -> str:
+    """Drops the unit, so that "Price (USD)" and "PRICE" name the same column."""
+    return plain_name(re.sub(r"[(\[].*|[ _](?:in )?(?:USD|EUR|GBP)$", "", heading))
+
+
+def _known_columns(cells: list[str], columns: Sequence[Column]) -> dict[int, Column]:
+    names = [_heading_name(cell) for cell in cells]
+    known = {}
+    for column in columns:
+        # The column's own name wins over an alias, and an earlier alias over a later one.
+        for name in map(plain_name, (column.name, *column.aliases)):
+            if name in names:
+                known |= {at: column for at, found in enumerate(names) if found == name}
+                break
+    return known
+
+
+def _find_header(source: Source, columns: Sequence[Column]) -> _Header:
+    """The early row, under any separator, that names the most known columns."""
+    candidates = []
+    for separator in _SEPARATORS:
+        with suppress(RefusalError):  # quotes do not pair up under the wrong separator
+            for number, cells in islice(source.rows(separator), _HEADER_WITHIN_ROWS):
+                candidates.append(_Header(separator, number, cells, _known_columns(cells, columns)))
+    if not candidates:
+        next(source.rows(","), None)  # raises the reason, if there is one
+        raise RefusalError("The file is empty.")
+    header = max(candidates, key=lambda each: (len(each.known), -each.row))
+    if not header.known:
+        expected = ", ".join(column.name for column in columns[:5])
+        raise RefusalError(f"No header row was found. Expected columns such as {expected}.")
+    found = {column.name for column in header.known.values()}
+    if missing := [each.name for each in columns if each.required and each.name not in found]:
+        raise RefusalError(f"The header in row {header.row} lacks: {', '.join(missing)}.")
+    return header
+
+
+def _extra_columns(header: _Header, extra: Callable[[], Reader]) -> dict[int, Column]:
+    private = {
+        plain_name(alias)
+        for column in header.known.values()
+        if column.private
+        for alias in column.aliases
+    }
+    names = {at: Text(2**20).read(cell) for at, cell in enumerate(header.cells)}
+    return {
+        at: Column(name[:100], extra())
+        for at, name in names.items()
+        if name and at not in header.known and _heading_name(name) not in private
+    }
+
+
+def _refuse_repeated_headings(header: _Header, columns: dict[int, Column]) -> None:
+    seen: dict[str, int] = {}
+    for at, column in columns.items():
+        first = seen.setdefault(column.name.casefold(), at)
+        if first != at:
+            raise RefusalError(
+                f"The columns {header.cells[first]!r} and {header.cells[at]!r} both stand for "
+                f"{column.name}. Remove or rename one."
+            )

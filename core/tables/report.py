@@ -1,0 +1,46 @@
+from bisect import insort
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+MAX_PROBLEMS = 1000
+
+
+@dataclass(frozen=True, order=True)
+class Problem:
+    row: int
+    column: str
+    value: str
+    reason: str
+
+    def __str__(self) -> str:
+        column = f", {self.column}" if self.column else ""
+        value = f" {self.value!r}" if self.value else ""
+        return f"Row {self.row}{column}{value}: {self.reason}."
+
+
+@dataclass
+class Report:
+    """What became of one file. Each importer adds its own counts."""
+
+    rows: int = 0
+    rejected: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def reject(self, row: int, column: str, value: str, reason: str) -> None:
+        self.rejected += 1
+        if len(self.problems) < MAX_PROBLEMS:
+            insort(self.problems, Problem(row, column, value[:80], reason))
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def summary(self) -> str:
+        counts = {each.name.replace("_", " "): getattr(self, each.name) for each in fields(self)}
+        return ", ".join(f"{name}: {n:,}" for name, n in counts.items() if isinstance(n, int))
+
+
+@dataclass
+class HistoryReport(Report):
+    imported: int = 0
+    already_stored: int = 0

@@ -1,0 +1,166 @@
+"""Settings come from the environment; docs/settings.md lists the variables."""
+
+from pathlib import Path
+from typing import Any
+
+import environ
+
+from marketplace.home import is_demo, secret_key
+
+env = environ.Env()
+
+_PACKAGE = Path(__file__).resolve().parent
+ROOT = _PACKAGE.parent
+_IS_CHECKOUT = (ROOT / "manage.py").exists()
+_ASSETS = ROOT if _IS_CHECKOUT else _PACKAGE
+
+_DEFAULT_HOME = ROOT / "var" if _IS_CHECKOUT else Path.home() / ".marketplace"
+HOME = Path(env.str("MARKETPLACE_HOME", "") or _DEFAULT_HOME).expanduser().resolve()
+HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+# The demo ignores the servers of a real store, so invented data can never reach them.
+DEMO = is_demo(HOME)
+_DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", "")
+REDIS_URL = "" if DEMO else env.str("REDIS_URL", "")
+
+CURRENCY = env.str("MARKETPLACE_CURRENCY", "").strip().upper()
+NIGHTLY_HOUR = env.int("MARKETPLACE_NIGHTLY_HOUR", 3)
+TIME_ZONE = env.str("MARKETPLACE_TIME_ZONE", "UTC")
+MAX_UPLOAD_BYTES = 256 * 2**20
+
+DEBUG = False
+SECRET_KEY = env.str("MARKETPLACE_SECRET_KEY", "") or secret_key(HOME)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MARKETPLACE_HOSTS", default=[])]
+CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in env.list("MARKETPLACE_HOSTS", default=[])]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "drf_spectacular",
+    "heroicons",
+    "rest_framework",
+    "core",
+    "accounts",
+    "runs",
+    "shops",
+    "catalog",
+    "activity",
+    # Models train in this order. The recommender reads the search model's text neighbours.
+    "search",
+    "reviews",
+    "recommend",
+    "pricing",
+    "storefront",
+    "dashboard",
+    "marketplace",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "core.middleware.refuse_oversized_requests",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+
+ROOT_URLCONF = "marketplace.urls"
+WSGI_APPLICATION = "marketplace.wsgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "core.context.store",
+                "storefront.context.departments",
+            ],
+            "builtins": [
+                "core.templatetags.formats",
+                "django.contrib.humanize.templatetags.humanize",
+                "heroicons.templatetags.heroicons",
+            ],
+        },
+    }
+]
+
+_SQLITE = "django.db.backends.sqlite3"
+_database: dict[str, Any] = (
+    env.db_url_config(_DATABASE_URL)
+    if _DATABASE_URL
+    else {"ENGINE": _SQLITE, "NAME": HOME / "store.sqlite3"}
+)
+if _database["ENGINE"] == _SQLITE:
+    # A deferred transaction that later writes fails at once instead of waiting its turn.
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000",
+    }
+DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+
+# The cache holds the sign-in rate limits, so every web process must share it.
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    if REDIS_URL
+    else {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": str(HOME / "cache"),
+    }
+}
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True  # no collectstatic step
+MEDIA_ROOT = HOME / "files"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+
+EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+EMAIL_FILE_PATH = HOME / "mail"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {"TITLE": "Marketplace API", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+
+# With DEBUG off, Django's own default would show errors nowhere.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}},
+}

@@ -1,0 +1,107 @@
+"""The life of every model: load, score on held-out data, refit on everything, promote."""
+
+import logging
+from dataclasses import asdict, fields
+from typing import Any
+
+from core.bulk import exclusively
+from runs.models import ModelRun, ModelVersion
+from runs.registry import Fitted, NothingToLearnError, Trainer, model_kinds
+from runs.scoring import Trial
+from runs.versions import delete_files, is_intact, make_live, prune_versions, write_version
+
+logger = logging.getLogger(__name__)
+
+
+def carry_out(run: ModelRun) -> None:
+    logger.info("Loading the data")
+    try:
+        trainer = model_kinds[run.model].load_trainer()
+    except NothingToLearnError as reason:
+        end_run(run, ModelRun.Status.SKIPPED, str(reason))
+        return
+    settings = trainer.settings_type()
+    data_size = trainer.data_size()
+    _record(run, data_size=data_size, settings=asdict(settings))
+    logger.info("Loaded %s", ", ".join(f"{n:,} {name}" for name, n in data_size.items()))
+
+    trial = trainer.trial(settings)
+    if trial is None:
+        verdict = "There is too little data to hold any out, so this version is unscored."
+    else:
+        _record_trial(run, trial)
+        if trainer.gated and (rival := _better_rival(run, trainer, settings, trial)):
+            end_run(run, ModelRun.Status.HELD, f"It scored worse than {rival}, beyond noise.")
+            return
+        verdict = (
+            "On held-out data, neither the baseline nor the live recipe beat it beyond noise."
+            if trainer.gated
+            else "This model follows the catalog, so it goes live whatever its score."
+        )
+
+    logger.info("Fitting on all the data")
+    if _promote(run, trainer.fit(settings), verdict):
+        trainer.after_promotion()
+        prune_versions(run.model)
+
+
+def end_run(run: ModelRun, status: ModelRun.Status, verdict: str) -> bool:
+    """End the run, unless it has ended already or was given up with its job."""
+    ended = _record(run, status=status, verdict=verdict)
+    if ended:
+        logger.info("%s. %s", status.label, verdict)
+    return ended
+
+
+def _record(run: ModelRun, **values: Any) -> bool:
+    return bool(ModelRun.objects.filter(id=run.id, status=ModelRun.Status.RUNNING).update(**values))
+
+
+def _record_trial(run: ModelRun, trial: Trial) -> None:
+    logger.info("Held out: %s", trial.held_out)
+    logger.info(
+        "%s %.4f; %s %.4f", trial.metric.name, trial.score, trial.baseline, trial.baseline_score
+    )
+    _record(
+        run,
+        held_out=trial.held_out,
+        metric=trial.metric.name,
+        lower_is_better=trial.metric.lower_is_better,
+        score=trial.score,
+        baseline=trial.baseline,
+        baseline_score=trial.baseline_score,
+        other_scores=trial.other_scores,
+    )
+
+
+def _live_version(run: ModelRun) -> ModelVersion | None:
+    return ModelVersion.objects.filter(model=run.model, is_live=True).select_related("run").first()
+
+
+def _better_rival(run: ModelRun, trainer: Trainer[Any], settings: Any, trial: Trial) -> str | None:
+    """The live version has seen the held-out data, so its recipe is refitted to compete."""
+    live = _live_version(run)
+    if live and is_intact(live):
+        known = {each.name for each in fields(settings)}
+        recipe = trainer.settings_type(**{k: v for k, v in live.run.settings.items() if k in known})
+        live_trial = trial if recipe == settings else trainer.trial(recipe)
+        if live_trial:
+            _record(run, live_recipe_score=live_trial.score)
+            if live_trial is not trial and trial.is_clearly_worse_than(live_trial.outcomes):
+                return "the live version's recipe"
+    if trial.is_clearly_worse_than(trial.baseline_outcomes):
+        return f"the baseline ({trial.baseline})"
+    return None
+
+
+def _promote(run: ModelRun, fitted: Fitted, verdict: str) -> bool:
+    version = write_version(run, fitted)
+    with exclusively("model versions"):
+        live = _live_version(run)
+        if live and live.run_id > run.id:
+            end_run(run, ModelRun.Status.HELD, "A later run went live first.")
+        elif end_run(run, ModelRun.Status.PROMOTED, verdict):
+            make_live(version)
+    if not version.is_live:
+        delete_files(version)
+    return version.is_live

@@ -1,0 +1,63 @@
+"""What a model must provide to be trained, scored and promoted by `runs`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from core.arrays import Array
+from runs.scoring import Trial
+
+Settings = TypeVar("Settings")
+
+
+class NothingToLearnError(Exception):
+    """The store lacks the data for this model. The message says what is missing."""
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A fitted model as it is stored: named arrays, and facts that JSON can hold."""
+
+    arrays: Mapping[str, Array]
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Trainer(ABC, Generic[Settings]):
+    """Loads the store's data when created, or raises NothingToLearnError."""
+
+    # The recipe: a frozen dataclass whose defaults are the settings in use.
+    settings_type: type[Settings]
+    # Whether a poor held-out score keeps a new version from going live.
+    gated = True
+
+    @abstractmethod
+    def data_size(self) -> dict[str, int]: ...
+
+    @abstractmethod
+    def trial(self, settings: Settings) -> Trial | None:
+        """Fit on the earlier data and score on the later. None if there is too little of it."""
+
+    @abstractmethod
+    def fit(self, settings: Settings) -> Fitted:
+        """Fit on everything."""
+
+    def after_promotion(self) -> None:
+        """Bring whatever depends on the live version up to date."""
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    name: str
+    title: str
+    summary: str
+    without_it: str
+    # Imports the trainer only when called, which keeps scikit-learn out of web processes.
+    load_trainer: Callable[[], Trainer[Any]]
+
+
+model_kinds: dict[str, ModelKind] = {}
+
+
+def register_model(kind: ModelKind) -> None:
+    model_kinds[kind.name] = kind

@@ -1,0 +1,2 @@
+def departments(request):
+    return {}
