@@ -1,0 +1,30 @@
+from typing import TYPE_CHECKING, Any
+
+from django.apps import AppConfig
+
+if TYPE_CHECKING:
+    from runs.registry import Trainer
+
+
+def _load_trainer() -> "Trainer[Any]":
+    from pricing.trainer import PricingTrainer
+
+    return PricingTrainer()
+
+
+class PricingConfig(AppConfig):
+    name = "pricing"
+
+    def ready(self) -> None:
+        from pricing.model import NAME
+        from runs.registry import ModelKind, register_model
+
+        register_model(
+            ModelKind(
+                name=NAME,
+                title="Pricing",
+                summary="Q-learning on demand fitted from each shop's own sales.",
+                without_it="Sellers are offered the plain rule of matching the lowest rival.",
+                load_trainer=_load_trainer,
+            )
+        )
