@@ -89,7 +89,7 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
 
 
 def refresh_shop(shop: Shop) -> None:
-    """After a shop is approved, suspended or renamed."""
+    """After a shop is approved or suspended."""
     product_ids = sorted(set(shop.listings.values_list("product", flat=True)))
     for batch in in_turns(product_ids, BATCH):
         with catalog_write():

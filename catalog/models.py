@@ -111,6 +111,18 @@ class Offer(models.Model):
         ]
 
     @property
+    def in_stock(self) -> bool:
+        return self.stock != 0
+
+    @property
+    def warranty_text(self) -> str:
+        """A bare number is months."""
+        if not self.warranty.isdecimal():
+            return self.warranty
+        months = int(self.warranty)
+        return f"{months} month{'s' * (months > 1)}" if months else ""
+
+    @property
     def hidden_because(self) -> str:
         if not self.price:
             return "No price" if self.price is None else "The price is zero"

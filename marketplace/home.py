@@ -1,15 +1,13 @@
 """The folder that holds a store's files."""
 
 import secrets
+import shutil
 from pathlib import Path
 
 from filelock import FileLock
 
-DEMO_MARKER = "synthetic-demo"
-
-
-def is_demo(home: Path) -> bool:
-    return (home / DEMO_MARKER).exists()
+_DEMO_MARKER = "synthetic-demo"
+_LOADED = "loaded\n"
 
 
 def secret_key(home: Path) -> str:
@@ -20,3 +18,32 @@ def secret_key(home: Path) -> str:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(64))
         return path.read_text()
+
+
+def running_lock(home: Path) -> FileLock:
+    """Held by `up`. Taking it raises filelock.Timeout if the store is running already."""
+    return FileLock(home / "up.lock", timeout=0)
+
+
+def is_demo(home: Path) -> bool:
+    return (home / _DEMO_MARKER).exists()
+
+
+def is_demo_loaded(home: Path) -> bool:
+    return (home / _DEMO_MARKER).read_text() == _LOADED
+
+
+def mark_demo_loaded(home: Path) -> None:
+    (home / _DEMO_MARKER).write_text(_LOADED)
+
+
+def make_demo_home(home: Path) -> Path:
+    """The demo's own folder inside the store's. One whose loading was cut off starts afresh."""
+    demo = home / "demo"
+    if is_demo(demo) and not is_demo_loaded(demo):
+        with running_lock(demo):
+            shutil.rmtree(demo)
+    if not is_demo(demo):
+        demo.mkdir(mode=0o700)  # fails rather than take over a folder that is not ours
+        (demo / _DEMO_MARKER).touch()
+    return demo

@@ -36,7 +36,6 @@ CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in env.list("MARKETPLACE_HOST
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
@@ -90,11 +89,10 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "core.context.store",
-                "storefront.context.departments",
+                "storefront.departments.menu_context",
             ],
             "builtins": [
                 "core.templatetags.formats",
-                "django.contrib.humanize.templatetags.humanize",
                 "heroicons.templatetags.heroicons",
             ],
         },

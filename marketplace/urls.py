@@ -1,7 +1,15 @@
 from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+
+from marketplace.health import healthz
 
 urlpatterns = [
-    path("accounts/", include("allauth.urls")),
+    path("", include("storefront.urls")),
     path("", include("shops.urls")),
     path("", include("catalog.urls")),
+    path("", include("pricing.urls")),
+    path("dashboard/", include("dashboard.urls")),
+    path("accounts/", include("allauth.urls")),
+    path("api/schema/", SpectacularAPIView.as_view()),
+    path("healthz", healthz),
 ]

@@ -16,10 +16,12 @@ logger = logging.getLogger(__name__)
 def carry_out(run: ModelRun) -> None:
     logger.info("Loading the data")
     try:
-        trainer = model_kinds[run.model].load_trainer()
+        _train(run, model_kinds[run.model].load_trainer())
     except NothingToLearnError as reason:
         end_run(run, ModelRun.Status.SKIPPED, str(reason))
-        return
+
+
+def _train(run: ModelRun, trainer: Trainer[Any]) -> None:
     settings = trainer.settings_type()
     data_size = trainer.data_size()
     _record(run, data_size=data_size, settings=asdict(settings))

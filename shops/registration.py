@@ -63,18 +63,8 @@ def add_owner(shop: Shop, owner: User) -> None:
     Membership.objects.get_or_create(shop=shop, user=owner)
 
 
-def describe_shop(shop: Shop, *, name: str, description: str) -> None:
-    shop.name, shop.description = name, description
-    shop.save(update_fields=["name", "description"])
-    _changed(shop)
-
-
 def set_status(shop: Shop, status: Shop.Status) -> None:
     shop.status = status
     shop.save(update_fields=["status"])
-    _changed(shop)
-
-
-def _changed(shop: Shop) -> None:
     for listener in _listeners:
         listener(shop)

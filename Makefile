@@ -1,0 +1,31 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: install run test lint
+
+install: .venv/installed
+
+.venv/installed: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	touch $@
+
+run: install
+	@exec $(BIN)/python manage.py up --demo --port $(PORT)
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(TESTS)
+
+# mypy and the migration check load the settings, which must not touch a real store.
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	export MARKETPLACE_HOME=$$(mktemp -d) DATABASE_URL= REDIS_URL=; trap 'rm -rf "$$MARKETPLACE_HOME"' EXIT; \
+	$(BIN)/mypy && $(BIN)/python manage.py makemigrations --check --dry-run

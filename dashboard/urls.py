@@ -1,0 +1,11 @@
+from django.urls import path
+
+from dashboard import views
+
+urlpatterns = [
+    path("", views.models, name="dashboard"),
+    path("train/", views.train, name="dashboard-train"),
+    path("runs/<int:run_id>/", views.run, name="dashboard-run"),
+    path("shops/", views.shops, name="dashboard-shops"),
+    path("shops/<str:slug>/status/", views.change_shop_status, name="dashboard-shop-status"),
+]

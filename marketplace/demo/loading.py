@@ -1,0 +1,67 @@
+"""Fills a store with the demo, through the same importers as any real file."""
+
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.utils import timezone
+
+from accounts.models import User
+from activity.events import import_events
+from activity.sales import import_sales
+from catalog.importing.importer import import_catalog
+from core.progress import Progress
+from core.store import describe_store
+from marketplace.demo.files import write_demo_files
+from reviews.importing import import_reviews
+from shops.registration import add_owner, find_shop, shop_for_import
+
+NOTICE = "Synthetic demo: every shop, product, shopper and review here is invented."
+_EMAILS = {
+    "shopper": "shopper@example.com",
+    "shop owner": "owner@example.com",
+    "admin": "admin@example.com",
+}
+
+
+@dataclass(frozen=True)
+class Login:
+    role: str
+    email: str
+    password: str
+
+
+def load_demo(progress: Progress) -> None:
+    describe_store(name="Demo Market", notice=NOTICE)
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        progress("Generating the demo's files")
+        files = write_demo_files(folder, today=timezone.localdate())
+        for source in files.shops:
+            progress(f"Importing the catalog of {source.name}")
+            shop = shop_for_import(source.slug)
+            shop.name, shop.description = source.name, source.description
+            with source.catalog.open("rb") as file:
+                import_catalog(file, shop, picture_folder=folder)
+        for path, importer in (
+            (files.events, import_events),
+            (files.reviews, import_reviews),
+            (files.sales, import_sales),
+        ):
+            progress(f"Importing a year of {path.stem}")
+            with path.open("rb") as file:
+                importer(file)
+    User.objects.filter(reference=files.shopper).update(email=_EMAILS["shopper"])
+    add_owner(find_shop(files.owner_shop), User.objects.create_user(_EMAILS["shop owner"], None))
+    User.objects.create_superuser(_EMAILS["admin"])
+
+
+def fresh_logins() -> list[Login]:
+    logins = []
+    for role, email in _EMAILS.items():
+        if user := User.objects.filter(email=email).first():
+            logins.append(Login(role, email, secrets.token_hex(8)))
+            user.set_password(logins[-1].password)
+            user.save(update_fields=["password"])
+    return logins

@@ -1,0 +1,118 @@
+"""Scores products from a shopper's live history, through item-to-item tables."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Array, Floats, Ints, look_up
+from recommend.collaborative.ratings import NO_RATINGS, RatingModel
+from recommend.collaborative.settings import RecommendSettings
+from search.neighbours import NO_ROWS, NO_SCORES, Scores, SparseRows, total
+
+# How much each kind of event says about taste: view, cart, purchase.
+EVENT_STRENGTHS = (0.4, 0.7, 1.0)
+_PRODUCTS_HEEDED = 40
+_FIRST_HOPS = 60
+
+
+def rating_strength(stars: Floats) -> Floats:
+    """Someone who gave two stars or fewer is not after more of the same."""
+    return np.where(np.isnan(stars), 1.0, np.clip((stars - 2) / 2, 0, 1))
+
+
+@dataclass(frozen=True)
+class History:
+    """A shopper's past. `products` holds each once, newest first, with its strength."""
+
+    products: Scores = NO_SCORES
+    ratings: Scores = NO_SCORES
+    shop_ratings: Scores = NO_SCORES
+
+
+def history_of(
+    newest_first: Iterable[tuple[int, float]],
+    ratings: Mapping[int, float],
+    shop_ratings: Mapping[int, float],
+) -> History:
+    """A product counts by its strongest event, unless the shopper's stars say otherwise."""
+    strengths: dict[int, float] = {}
+    for product_id, strength in newest_first:
+        strengths[product_id] = max(strength, strengths.get(product_id, 0))
+    rated = _scores(ratings)
+    strengths.update(zip(ratings, rating_strength(rated.values).tolist(), strict=True))
+    return History(_scores(strengths), rated, _scores(shop_ratings))
+
+
+def _scores(values: Mapping[int, float]) -> Scores:
+    return Scores(np.fromiter(values, np.int64), np.fromiter(values.values(), np.float64))
+
+
+@dataclass(frozen=True, eq=False)
+class Recommender:
+    settings: RecommendSettings
+    follows: SparseRows  # what shoppers went on to
+    together: SparseRows  # item-based KNN: the cosine between products' shoppers
+    trend: Floats  # recent interest, by product id
+    product_ratings: RatingModel
+    shop_ratings: RatingModel
+
+    @classmethod
+    def stored(cls, arrays: Mapping[str, Array], settings: RecommendSettings) -> "Recommender":
+        return cls(
+            settings,
+            SparseRows.stored(arrays, "follows"),
+            SparseRows.stored(arrays, "together"),
+            arrays["trend"],
+            RatingModel.stored(arrays, "products"),
+            RatingModel.stored(arrays, "shops"),
+        )
+
+    def arrays(self) -> dict[str, Array]:
+        return {
+            **self.follows.arrays("follows"),
+            **self.together.arrays("together"),
+            "trend": self.trend,
+            **self.product_ratings.arrays("products"),
+            **self.shop_ratings.arrays("shops"),
+        }
+
+    def leads(self, history: History, similar: SparseRows) -> Scores:
+        """The products that this history leads to. `similar` is the content model's table."""
+        ids, strengths = (each[:_PRODUCTS_HEEDED] for each in history.products)
+        if not len(ids):
+            return NO_SCORES
+        settings = self.settings
+        recent = Scores(ids, strengths * settings.history_decay ** np.arange(len(ids)))
+        follows, text = self.follows.spread(recent), similar.spread(recent)
+        # Second hops reach products that too few shoppers have linked directly.
+        bridges = total(
+            [
+                _shares(text).times(settings.text_then_follows_weight),
+                _shares(follows).times(settings.follows_then_follows_weight),
+            ]
+        )
+        leads = total(
+            [
+                follows,
+                text.times(settings.text_weight),
+                self.together.spread(Scores(ids, strengths)).times(settings.together_weight),
+                self.follows.spread(bridges.times(recent.values.sum())),
+            ]
+        )
+        return Scores(leads.ids[leads.values > 0], leads.values[leads.values > 0])
+
+    def scores(self, history: History, leads: Scores, ids: Ints) -> Floats:
+        settings = self.settings
+        interest = leads.at(ids) + settings.trend_weight * np.log1p(look_up(self.trend, ids))
+        _, lift = self.product_ratings.usual_and_lift(history.ratings, ids, settings)
+        return np.asarray(interest * np.exp(settings.stars_weight * lift))
+
+
+def untrained(trend: Floats) -> Recommender:
+    return Recommender(RecommendSettings(), NO_ROWS, NO_ROWS, trend, NO_RATINGS, NO_RATINGS)
+
+
+def _shares(scores: Scores) -> Scores:
+    ids, values = scores.best(_FIRST_HOPS)
+    return Scores(ids, values**2 / max(np.sum(values**2), 1e-12))

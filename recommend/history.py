@@ -1,0 +1,57 @@
+"""Reads shoppers' histories as they are now, so a new event counts without retraining."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from activity.models import Event
+from recommend.collaborative.recommender import EVENT_STRENGTHS, History, history_of
+from reviews.models import Review
+
+_NEWEST_ROWS = 300
+
+
+def shopper_history(user_id: int | None, just_viewed: Sequence[int] = ()) -> History:
+    """`just_viewed` are the products of the browser's cookie, newest first."""
+    if user_id is None:
+        return _history([], [], just_viewed)
+    events, reviews = (rows.filter(user=user_id)[:_NEWEST_ROWS] for rows in _newest_first())
+    return _history(events, reviews, just_viewed)
+
+
+def shopper_histories(user_ids: Sequence[int]) -> dict[int, History]:
+    """The same for many at once, less those who have done nothing."""
+    found: dict[int, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
+    for kind, rows in enumerate(_newest_first()):
+        for row in rows.filter(user__in=user_ids):
+            if len(own := found[row[0]][kind]) < _NEWEST_ROWS:
+                own.append(row)
+    return {id_: _history(*found[id_]) for id_ in user_ids if id_ in found}
+
+
+def _newest_first() -> tuple[QuerySet[Any, Any], QuerySet[Any, Any]]:
+    events = Event.objects.order_by("-time", "-id")
+    reviews = Review.objects.order_by(F("time").desc(nulls_last=True), "-id")
+    return (
+        events.values_list("user", "time", "listing__product", "kind"),
+        reviews.values_list("user", "time", "listing__product", "rating", "shop"),
+    )
+
+
+def _history(events: Any, reviews: Any, just_viewed: Sequence[int] = ()) -> History:
+    steps = []
+    ratings: dict[int, float] = {}
+    shop_ratings: dict[int, float] = {}
+    for _, time, product_id, rating, shop_id in reviews:
+        if product_id:
+            steps.append((time.timestamp() if time else 0, product_id, 1.0))
+        if rating:
+            (ratings if product_id else shop_ratings).setdefault(product_id or shop_id, rating)
+    steps += [(time.timestamp(), id_, EVENT_STRENGTHS[kind]) for _, time, id_, kind in events]
+    steps.sort(key=lambda step: -step[0])
+    # Views that are stored already keep their true place; the rest are only seconds old.
+    stored = {product_id for _, product_id, _ in steps}
+    unstored = [(id_, EVENT_STRENGTHS[Event.Kind.VIEW]) for id_ in just_viewed if id_ not in stored]
+    return history_of([*unstored, *(step[1:] for step in steps)], ratings, shop_ratings)

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.apps import AppConfig
+
+from runs.registry import ModelKind, Trainer, register_model
+
+
+def _trainer() -> Trainer[Any]:
+    from reviews.training import SentimentTrainer
+
+    return SentimentTrainer()
+
+
+class ReviewsConfig(AppConfig):
+    name = "reviews"
+
+    def ready(self) -> None:
+        register_model(
+            ModelKind(
+                name="sentiment",
+                title="Review sentiment",
+                summary="A TF-IDF SVM that reads reviews as negative, neutral or positive.",
+                without_it="New reviews count by their stars alone.",
+                load_trainer=_trainer,
+            )
+        )

@@ -1,0 +1,67 @@
+"""Gives reviews their sentiment, from their stars and the live classifier."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.bulk import in_turns, update_rows
+from reviews.classifier import Classifier, star_classes
+from reviews.models import Review
+from reviews.totals import refresh_totals
+from runs.live import LiveModel
+from runs.registry import Fitted
+
+
+class Label(NamedTuple):
+    sentiment: int | None
+    polarity: float | None
+
+
+def as_fitted(classifier: Classifier) -> Fitted:
+    arrays = {name: getattr(classifier, name) for name in ("rarity", "weights", "intercepts")}
+    return Fitted(arrays, {"terms": classifier.terms})
+
+
+live_classifier = LiveModel("sentiment", lambda it: Classifier(it.facts["terms"], **it.arrays))
+
+
+def full_text(title: str, text: str) -> str:
+    return f"{title}. {text}" if title and text else title or text
+
+
+def labels(reviews: Sequence[tuple[float | None, str, str]]) -> list[Label]:
+    """For each (rating, title, text).
+
+    The writer's own stars decide the class, and the text does where there are none. Polarity
+    averages the two, so a four-star complaint counts for less than four-star praise.
+    """
+    if not reviews:
+        return []
+    ratings = np.array([rating for rating, _, _ in reviews], float)
+    texts = [full_text(title, text) for _, title, text in reviews]
+    classes = star_classes(ratings)
+    polarities = (ratings - 3) / 2
+    worded = np.flatnonzero([bool(text) for text in texts])
+    if len(worded) and (classifier := live_classifier.get()):
+        chances = classifier.probabilities([texts[at] for at in worded])
+        classes[worded] = np.where(np.isnan(ratings[worded]), chances.argmax(1), classes[worded])
+        polarities[worded] = np.nanmean([polarities[worded], chances[:, 2] - chances[:, 0]], axis=0)
+    return [
+        Label(None, None) if np.isnan(polarity) else Label(sentiment, round(polarity, 2))
+        for sentiment, polarity in zip(classes.tolist(), polarities.tolist(), strict=True)
+    ]
+
+
+def relabel_reviews() -> None:
+    worded = Review.objects.exclude(title="", text="")
+    listing_ids = set()
+    for ids in in_turns(list(worded.order_by("id").values_list("id", flat=True)), 2000):
+        batch = worded.filter(id__range=(ids[0], ids[-1]))
+        rows = list(batch.values_list("id", "listing", *Label._fields, "rating", "title", "text"))
+        relabelled = zip(rows, labels([row[4:] for row in rows]), strict=True)
+        update_rows(
+            Review, Label._fields, ((*new, row[0]) for row, new in relabelled if new != row[2:4])
+        )
+        listing_ids.update(row[1] for row in rows if row[1])
+    refresh_totals(listing_ids=listing_ids)

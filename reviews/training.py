@@ -1,0 +1,77 @@
+import logging
+
+import numpy as np
+from django.db.models import F
+
+from core.arrays import Ints
+from reviews.classifier import CLASSES, SentimentSettings, fit_classifier, star_classes
+from reviews.labelling import as_fitted, full_text, relabel_reviews
+from reviews.models import Review
+from runs.registry import Fitted, NothingToLearnError, Trainer
+from runs.scoring import Metric, Trial
+
+_NEWEST_REVIEWS = 200_000
+_HELD_OUT_SHARE = 0.15
+_FEWEST_HELD_OUT = 20
+_TOO_FEW = "It needs a few reviews with both stars and text, good ones and bad ones."
+
+logger = logging.getLogger(__name__)
+
+
+def macro_f1(outcomes: Ints) -> float:
+    """Of (true, predicted) rows, over the classes that occur."""
+    cells = np.bincount(outcomes[:, 0] * CLASSES + outcomes[:, 1], minlength=CLASSES**2)
+    confusion = cells.reshape(CLASSES, CLASSES)
+    involved = confusion.sum(0) + confusion.sum(1)
+    return float(np.mean(2 * confusion.diagonal()[involved > 0] / involved[involved > 0]))
+
+
+class SentimentTrainer(Trainer[SentimentSettings]):
+    settings_type = SentimentSettings
+
+    def __init__(self) -> None:
+        starred = Review.objects.exclude(rating=None).exclude(title="", text="")
+        newest_first = starred.order_by(F("time").desc(nulls_last=True), "-id")
+        rows = list(newest_first.values_list("rating", "title", "text")[:_NEWEST_REVIEWS])[::-1]
+        if not rows:
+            raise NothingToLearnError(_TOO_FEW)
+        self._texts = [full_text(title, text) for _, title, text in rows]
+        self._classes = star_classes(np.array([rating for rating, _, _ in rows]))
+
+    def data_size(self) -> dict[str, int]:
+        counts = np.bincount(self._classes, minlength=CLASSES)
+        by_class = {each.name.lower(): int(counts[each]) for each in Review.Sentiment}
+        return {"reviews": len(self._texts), **by_class}
+
+    def trial(self, settings: SentimentSettings) -> Trial | None:
+        held_out = int(len(self._texts) * _HELD_OUT_SHARE)
+        if held_out < _FEWEST_HELD_OUT:
+            return None
+        earlier, truth = self._classes[:-held_out], self._classes[-held_out:]
+        classifier = fit_classifier(self._texts[:-held_out], earlier, settings)
+        # A file sorted by stars can leave one class to test on, which would prove nothing.
+        if classifier is None or len(set(truth)) < 2:
+            return None
+        predicted = classifier.probabilities(self._texts[-held_out:]).argmax(1)
+        commonest = np.full(held_out, np.bincount(earlier).argmax())
+        return Trial(
+            held_out=f"the newest {held_out:,} reviews with stars and text",
+            metric=Metric("macro-F1", macro_f1),
+            outcomes=np.column_stack([truth, predicted]),
+            baseline="always the commonest class",
+            baseline_outcomes=np.column_stack([truth, commonest]),
+            other_scores={
+                "accuracy": float(np.mean(predicted == truth)),
+                "baseline's accuracy": float(np.mean(commonest == truth)),
+            },
+        )
+
+    def fit(self, settings: SentimentSettings) -> Fitted:
+        classifier = fit_classifier(self._texts, self._classes, settings)
+        if classifier is None:
+            raise NothingToLearnError(_TOO_FEW)
+        return as_fitted(classifier)
+
+    def after_promotion(self) -> None:
+        logger.info("Labelling the store's reviews")
+        relabel_reviews()

@@ -1,0 +1,32 @@
+from typing import Any
+
+from django.apps import AppConfig
+
+from runs.registry import ModelKind, Trainer, register_model
+
+
+def _trainer() -> Trainer[Any]:
+    from search.training import SearchTrainer
+
+    return SearchTrainer()
+
+
+class SearchConfig(AppConfig):
+    name = "search"
+
+    def ready(self) -> None:
+        from catalog.importing.importer import after_import
+        from runs.schedule import on_tick
+        from search.upkeep import queue_rebuild_if_due, rebuild_after_large_import
+
+        register_model(
+            ModelKind(
+                name="search",
+                title="Search and content",
+                summary="TF-IDF over titles, attributes and descriptions.",
+                without_it="Each web process indexes the catalog for itself.",
+                load_trainer=_trainer,
+            )
+        )
+        after_import(rebuild_after_large_import)
+        on_tick(queue_rebuild_if_due)

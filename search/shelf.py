@@ -1,0 +1,70 @@
+"""What ranking needs to know about every product, in arrays by product id."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from catalog.categories import Tree, category_tree
+from core.arrays import Array, Floats, Mask
+
+# Named as the fields of Product. A price of 0 means not for sale, a category of 0 means none.
+ROW = np.dtype(
+    [
+        ("price", "i8"),
+        ("category", "i4"),
+        ("in_stock", "?"),
+        ("saving", "f4"),
+        ("rating_count", "i4"),
+        ("opinion_count", "i4"),
+        ("polarity_sum", "f4"),
+    ]
+)
+FIELDS: tuple[str, ...] = ROW.names or ()
+
+
+class Shelf:
+    """Never changed once made, so requests on other threads can keep using it."""
+
+    def __init__(self, rows: Array | None = None) -> None:
+        self.rows = np.zeros(1, ROW) if rows is None else rows
+
+    def updated(self, products: Iterable[tuple[Any, ...]]) -> "Shelf":
+        """A copy with these rows: each a product's id, then its FIELDS."""
+        ids, values = [], []
+        for id_, *fields in products:
+            ids.append(id_)
+            values.append(tuple(field or 0 for field in fields))
+        rows = np.zeros(max(len(self.rows), max(ids, default=0) + 1), ROW)
+        rows[: len(self.rows)] = self.rows
+        rows[ids] = np.array(values, ROW)
+        return Shelf(rows)
+
+    def in_categories(self, category_ids: Iterable[int]) -> Mask:
+        return self.listed & np.isin(self.rows["category"], list(category_ids))
+
+    @cached_property
+    def listed(self) -> Mask:
+        listed: Mask = self.rows["price"] > 0
+        return listed
+
+    @cached_property
+    def buyable(self) -> Mask:
+        buyable: Mask = self.listed & self.rows["in_stock"]
+        return buyable
+
+    @cached_property
+    def usual_log_price(self) -> Floats:
+        """By category id."""
+        log_prices = np.log(self.rows["price"].clip(min=1))
+        sums = np.bincount(self.rows["category"], log_prices)
+        return sums / self._products_by_category.clip(min=1)
+
+    @cached_property
+    def tree(self) -> Tree:
+        return category_tree(dict(enumerate(self._products_by_category.astype(int).tolist())))
+
+    @cached_property
+    def _products_by_category(self) -> Array:
+        return np.bincount(self.rows["category"], self.listed)

@@ -1,0 +1,51 @@
+import logging
+import math
+from dataclasses import replace
+from datetime import timedelta
+
+from django.utils import timezone
+
+from catalog.models import CatalogChange
+from runs.registry import Fitted, NothingToLearnError, Trainer
+from runs.scoring import Trial
+from search.base import Base
+from search.index import SearchSettings
+from search.reading import latest_change, product_texts, public_product_ids
+from search.similarity import similar_products
+from search.trial import known_item_trial
+
+_TRIAL_PRODUCTS = 5000
+
+logger = logging.getLogger(__name__)
+
+
+class SearchTrainer(Trainer[SearchSettings]):
+    settings_type = SearchSettings
+    gated = False
+
+    def __init__(self) -> None:
+        self._last_change = latest_change()
+        self._product_ids = public_product_ids()
+        # A catalog that has emptied still needs a base, or its changes would pile up.
+        if not self._product_ids and not self._last_change:
+            raise NothingToLearnError("There are no products yet.")
+
+    def data_size(self) -> dict[str, int]:
+        return {"products": len(self._product_ids)}
+
+    def trial(self, settings: SearchSettings) -> Trial | None:
+        step = max(1, math.ceil(len(self._product_ids) / _TRIAL_PRODUCTS))
+        return known_item_trial(list(product_texts(self._product_ids[::step])), settings)
+
+    def fit(self, settings: SearchSettings) -> Fitted:
+        base = Base.from_catalog(settings)
+        logger.info("Indexed %s terms; finding similar products", f"{len(base.postings.terms):,}")
+        if base.postings.terms:
+            similar = similar_products(base.postings, len(base.shelf.rows), settings.neighbours)
+            base = replace(base, similar=similar)
+        return base.fitted()
+
+    def after_promotion(self) -> None:
+        # Recent changes stay, for a process that is still on the version before.
+        yesterday = timezone.now() - timedelta(days=1)
+        CatalogChange.objects.filter(id__lt=self._last_change, time__lt=yesterday).delete()

@@ -1,0 +1,103 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from core.money import store_currency
+from search.query import MAX_QUERY_CHARACTERS
+
+
+@extend_schema_field({"type": "string", "format": "decimal", "example": "12.99"})
+class MoneyField(serializers.Field[int, str, str, Any]):
+    def to_representation(self, value: int) -> str:
+        return store_currency().plain(value)
+
+
+class WindowSerializer(serializers.Serializer[Any]):
+    limit = serializers.IntegerField(min_value=1, max_value=200, default=24)
+    offset = serializers.IntegerField(min_value=0, max_value=10**6, default=0)
+
+
+class QuerySerializer(WindowSerializer):
+    q = serializers.CharField(max_length=MAX_QUERY_CHARACTERS, allow_blank=True, default="")
+
+
+class PartsSerializer(serializers.Serializer[Any]):
+    relevance = serializers.FloatField(help_text="To the query, the product or the shopper.")
+    price = serializers.FloatField()
+    sentiment = serializers.FloatField()
+
+
+class SummarySerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    title = serializers.CharField()
+    brand = serializers.CharField()
+    price = MoneyField(allow_null=True, help_text="The lowest, of those in stock if any is.")
+    shop_count = serializers.IntegerField()
+    in_stock = serializers.BooleanField()
+    rating = serializers.FloatField(allow_null=True)
+    rating_count = serializers.IntegerField()
+    url = serializers.CharField()
+    picture = serializers.CharField(allow_null=True)
+
+
+class CardSerializer(SummarySerializer):
+    shop_name = serializers.CharField(help_text="The shop that asks this price.")
+    score = serializers.FloatField(help_text="The weighted sum of the parts.")
+    parts = PartsSerializer()
+
+
+class ListSerializer(serializers.Serializer[Any]):
+    results = CardSerializer(many=True)
+    count = serializers.IntegerField(help_text="How many products were ranked.")
+    currency = serializers.CharField()
+
+
+class SearchSerializer(ListSerializer):
+    corrections = serializers.DictField(child=serializers.CharField())
+
+
+class RecommendationsSerializer(ListSerializer):
+    personal = serializers.BooleanField()
+
+
+class ShopSerializer(serializers.Serializer[Any]):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+    rating = serializers.FloatField(allow_null=True)
+    rating_count = serializers.IntegerField()
+
+
+class ShopsSerializer(serializers.Serializer[Any]):
+    results = ShopSerializer(many=True)
+
+
+class OfferSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    shop = serializers.CharField(source="shop.slug")
+    shop_name = serializers.CharField(source="shop.name")
+    shop_rating = serializers.FloatField(source="shop.rating", allow_null=True)
+    sku = serializers.CharField()
+    title = serializers.CharField(help_text="In the shop's own words.")
+    price = MoneyField()
+    condition = serializers.CharField()
+    in_stock = serializers.BooleanField()
+    warranty = serializers.CharField(source="warranty_text")
+
+
+class ProductSerializer(SummarySerializer):
+    currency = serializers.CharField()
+    description = serializers.CharField()
+    attributes = serializers.DictField(child=serializers.CharField())
+    offers = OfferSerializer(many=True)
+
+
+class CategorySerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    parent_id = serializers.IntegerField(source="parent.id", allow_null=True, default=None)
+    products = serializers.IntegerField()
+
+
+class CategoriesSerializer(serializers.Serializer[Any]):
+    results = CategorySerializer(many=True)

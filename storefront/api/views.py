@@ -1,0 +1,93 @@
+"""The shopper's API: the same lists as the pages, from the same functions."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.money import store_currency
+from recommend.hybrid import Ranking
+from search.live import live_catalog
+from search.query import find
+from storefront import products
+from storefront.api import serializers
+from storefront.api.serializers import QuerySerializer, WindowSerializer
+from storefront.cards import cards
+from storefront.shopper import find_category, lists_for, shops_for
+
+
+@extend_schema(parameters=[QuerySerializer], responses=serializers.SearchSerializer)
+@api_view()
+def search(request: Request) -> Response:
+    """Search all shops."""
+    window = _asked(request, QuerySerializer)
+    lists = lists_for(request)
+    found = find(lists.catalog.index, window.pop("q"))
+    listed = _listed(lists.matching(found.scores, **window), corrections=found.corrections)
+    return Response(serializers.SearchSerializer(listed).data)
+
+
+@extend_schema(parameters=[WindowSerializer], responses=serializers.RecommendationsSerializer)
+@api_view()
+def recommendations(request: Request) -> Response:
+    """The home page's list: personal for a shopper with a history, popular for a stranger."""
+    lists = lists_for(request)
+    listed = _listed(lists.for_you(**_asked(request)), personal=lists.is_personal)
+    return Response(serializers.RecommendationsSerializer(listed).data)
+
+
+@extend_schema(parameters=[WindowSerializer], responses=serializers.ShopsSerializer)
+@api_view()
+def recommended_shops(request: Request) -> Response:
+    """Shops, by the rating that this shopper is expected to give them."""
+    window = _asked(request)
+    shops = shops_for(lists_for(request), window["offset"] + window["limit"])[window["offset"] :]
+    return Response(serializers.ShopsSerializer({"results": shops}).data)
+
+
+@extend_schema(responses=serializers.ProductSerializer)
+@api_view()
+def product(request: Request, product_id: int) -> Response:
+    """A product with every shop's offer, the best first."""
+    found = products.find_product(product_id)
+    values = {**vars(found), **vars(products.details(found))}
+    values |= {"rating": found.rating, "currency": store_currency().code}
+    return Response(serializers.ProductSerializer(values).data)
+
+
+@extend_schema(parameters=[WindowSerializer], responses=serializers.ListSerializer)
+@api_view()
+def similar(request: Request, product_id: int) -> Response:
+    """Products like this one."""
+    ranking = lists_for(request).similar_to(products.find_product(product_id), **_asked(request))
+    return Response(serializers.ListSerializer(_listed(ranking)).data)
+
+
+@extend_schema(responses=serializers.CategoriesSerializer)
+@api_view()
+def categories(request: Request) -> Response:
+    """Every category that holds a product."""
+    branches = live_catalog.get().shelf.tree.branches.values()
+    return Response(serializers.CategoriesSerializer({"results": branches}).data)
+
+
+@extend_schema(parameters=[WindowSerializer], responses=serializers.ListSerializer)
+@api_view()
+def category_products(request: Request, category_id: int) -> Response:
+    """The products in a category and those below it."""
+    lists = lists_for(request)
+    ranking = lists.in_categories(find_category(lists, category_id).ids(), **_asked(request))
+    return Response(serializers.ListSerializer(_listed(ranking)).data)
+
+
+def _asked(request: Request, form: type[WindowSerializer] = WindowSerializer) -> dict[str, Any]:
+    parameters = form(data=request.query_params)
+    parameters.is_valid(raise_exception=True)
+    return dict(parameters.validated_data)
+
+
+def _listed(ranking: Ranking, **more: Any) -> dict[str, Any]:
+    currency = store_currency().code
+    return {"results": cards(ranking), "count": ranking.total, "currency": currency, **more}

@@ -1,2 +1,0 @@
-def departments(request):
-    return {}

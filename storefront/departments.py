@@ -1,0 +1,39 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from django.http import HttpRequest
+
+from catalog.categories import Branch
+from catalog.models import Product
+from core.refreshing import Refreshing
+from search.live import live_catalog
+from search.shelf import Shelf
+from storefront.cards import picture_url
+
+_DEPARTMENTS_SHOWN = 12
+
+menu = Refreshing(lambda: live_catalog.get().shelf.tree.departments[:_DEPARTMENTS_SHOWN])
+
+
+@dataclass(frozen=True)
+class Tile:
+    branch: Branch
+    picture: str | None
+
+
+def menu_context(request: HttpRequest) -> dict[str, Callable[[], list[Branch]]]:
+    return {"departments": menu.get}
+
+
+@lru_cache(maxsize=1)
+def department_tiles(shelf: Shelf) -> list[Tile]:
+    """Each department with the picture of its most reviewed product."""
+    reviews = np.where(shelf.listed, shelf.rows["rating_count"], -1)
+    faces = {
+        branch: int(np.where(shelf.in_categories(branch.ids()), reviews, -1).argmax())
+        for branch in shelf.tree.departments[:_DEPARTMENTS_SHOWN]
+    }
+    pictures = dict(Product.objects.filter(id__in=faces.values()).values_list("id", "picture"))
+    return [Tile(branch, picture_url(pictures[id_], "small")) for branch, id_ in faces.items()]

@@ -1,0 +1,111 @@
+"""The shopper's pages."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from activity.browsing import record_view
+from recommend.hybrid import Ranking
+from search.query import MAX_QUERY_CHARACTERS, find
+from shops.models import Shop
+from storefront import products
+from storefront.cards import cards, product_url
+from storefront.departments import department_tiles
+from storefront.shopper import find_category, lists_for, shops_for
+
+PAGE_SIZE = 24
+
+
+@dataclass(frozen=True)
+class Paging:
+    number: int
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Paging":
+        asked = request.GET.get("page", "")
+        return cls(max(1, int(asked)) if asked.isdecimal() and len(asked) < 7 else 1)
+
+    @property
+    def window(self) -> dict[str, int]:
+        return {"limit": PAGE_SIZE, "offset": (self.number - 1) * PAGE_SIZE}
+
+    def context(self, ranking: Ranking) -> dict[str, Any]:
+        pages = max(1, math.ceil(ranking.total / PAGE_SIZE))
+        return {
+            "cards": cards(ranking),
+            "total": ranking.total,
+            "number": self.number,
+            "pages": pages,
+        }
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    lists = lists_for(request)
+    context = {
+        "cards": cards(lists.for_you(limit=PAGE_SIZE)),
+        "is_personal": lists.is_personal,
+        "is_new_store": not lists.shelf.listed.any(),
+        "tiles": department_tiles(lists.shelf),
+        "shops": shops_for(lists, 8),
+        "shops_are_personal": len(lists.history.shop_ratings.ids) > 0,
+    }
+    return render(request, "storefront/home.html", context)
+
+
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()
+    lists, paging = lists_for(request), Paging.of(request)
+    context: dict[str, Any] = {"query": query[:MAX_QUERY_CHARACTERS]}
+    if len(query) > MAX_QUERY_CHARACTERS:
+        context["too_long"] = MAX_QUERY_CHARACTERS
+    else:
+        found = find(lists.catalog.index, query)
+        context |= paging.context(lists.matching(found.scores, **paging.window))
+        context["corrections"] = list(found.corrections.items())
+    if not context.get("total"):
+        context["suggested"] = cards(lists.for_you(limit=12))
+    return render(request, "storefront/search.html", context)
+
+
+@require_safe
+def category(request: HttpRequest, category_id: int, slug: str = "") -> HttpResponse:
+    lists, paging = lists_for(request), Paging.of(request)
+    branch = find_category(lists, category_id)
+    ranking = lists.in_categories(branch.ids(), **paging.window)
+    return render(
+        request, "storefront/category.html", {"branch": branch, **paging.context(ranking)}
+    )
+
+
+@require_safe
+def shop(request: HttpRequest, slug: str) -> HttpResponse:
+    found = get_object_or_404(Shop, slug=slug, status=Shop.Status.APPROVED)
+    paging = Paging.of(request)
+    ranking = lists_for(request).in_shop(found, **paging.window)
+    return render(request, "storefront/shop.html", {"shop": found, **paging.context(ranking)})
+
+
+@require_safe
+def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpResponse:
+    found = products.find_product(product_id)
+    if found.id != product_id:  # not a permanent redirect, as a merge can be undone
+        return redirect(product_url(found.id, found.title))
+    shown, lists = products.details(found), lists_for(request)
+    context = {
+        "shown": shown,
+        "product": found,
+        "branch": lists.shelf.tree.branches.get(found.category_id or 0),
+        "sentiments": products.sentiment_shares(shown),
+        "reviews": products.latest_reviews(shown),
+        "cards": cards(lists.similar_to(found, limit=12)),
+    }
+    response = render(request, "storefront/product.html", context)
+    if request.method == "GET":
+        record_view(request, response, product_id=found.id, listing_id=shown.listing_ids[0])
+    return response
