@@ -16,6 +16,7 @@ _OBSTACLES = {
     Obstacle.FEW_SALES: "Too little sales history to estimate demand.",
     Obstacle.ONE_PRICE: "Too little history at different prices to estimate demand.",
     Obstacle.UNTRIED_PRICE: "Too little sales history near this price to estimate demand.",
+    Obstacle.GUESSED_PRICES: "Too little history: it lacks the price on days without a sale.",
     Obstacle.NO_RESPONSE: "Past sales did not fall as the price rose, so demand is unclear.",
     Obstacle.POOR_FIT: "The demand model predicted your latest sales poorly, so it is not used.",
     Obstacle.NO_COST: "The demand model needs this offer's cost at its nightly training.",

@@ -10,7 +10,7 @@ from pricing.history import Sales
 MAX_DRIVERS = 8
 
 _RESTATING_CORRELATION = 0.9
-_COUNTER_SHARE = 0.99
+_COUNTER_SHARE = 0.95
 _LEAST_ROWS = 8
 
 
@@ -46,8 +46,9 @@ def choose_drivers(sales: Sales) -> tuple[Driver, ...]:
 
 def _is_label_or_counter(rows: Sales, values: Floats) -> bool:
     """An item number never changes within an offer, and a week or receipt number only grows."""
-    changes = np.diff(values)[np.diff(rows.offer_id) == 0]
-    changes = changes[changes != 0]
+    # Averaging a period's rows leaves rounding errors, which are not changes.
+    is_change = ~np.isclose(values[1:], values[:-1], rtol=1e-12, atol=0)
+    changes = np.diff(values)[is_change & (np.diff(rows.offer_id) == 0)]
     if not len(changes):
         return True
     is_switch = len(np.unique(values)) == 2

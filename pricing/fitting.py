@@ -25,7 +25,7 @@ _SPREAD_OF_SHOPS = (1.0, 0.5, 0.25, 0.3, 0.3)
 _SPREAD_OF_OFFERS = (0.9, 0.5, 0.1, 0.15, 0.05)
 _FIRST_NOISE_VARIANCE = 0.1
 _NOISE_VARIANCES = (1e-3, 2.0)
-_ROWS_OF_SHOP_NOISE = 20
+_NOISE_SPREAD = 0.15
 _LEVEL_DRIFT = 0.2
 _PINNING_PRECISION = 1e9
 
@@ -157,13 +157,15 @@ def _base_and_residual(
 
 
 def _next_noise(offers: Groups, noise: Floats, residual: Floats, weight: Floats) -> Floats:
-    """A scoring step for each offer's variance, shrunk to the shop's."""
+    """A scoring step for each offer's variance, shrunk to the shop's as far as it is unsure."""
     information = offers.sum(weight**2)
     excess = offers.sum((weight * residual) ** 2) - offers.sum(weight) * (1 - 1 / offers.sizes)
-    own = np.clip(noise + excess / information, -_NOISE_VARIANCES[1], _NOISE_VARIANCES[1])
-    shop = np.average(own, weights=information)
-    own_share = offers.sizes / (offers.sizes + _ROWS_OF_SHOP_NOISE)
-    shrunk = np.clip(shop + own_share * (own - shop), *_NOISE_VARIANCES)
+    own = noise + excess / information
+    # Small counts have heavy tails, so they tell less about the noise than normal errors would.
+    tails = offers.sum(weight * (1 - offers.to_rows(noise) * weight) ** 3)
+    precision = 1 / (_NOISE_SPREAD**2 + (2 * information + tails) / information**2)
+    shop = np.average([_FIRST_NOISE_VARIANCE, *own], weights=[_NOISE_SPREAD**-2, *precision])
+    shrunk = np.clip(shop + _NOISE_SPREAD**2 * precision * (own - shop), *_NOISE_VARIANCES)
     return (noise + shrunk) / 2  # half a step, or it can swing between rounds
 
 

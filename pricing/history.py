@@ -16,6 +16,10 @@ _LEAST_EMPTY_CHANCE = 0.05
 _MOST_EMPTY_CHANCE = 0.98
 # A silence less likely than this is taken for an empty shelf or a hole in the file.
 _LEAST_SILENCE_CHANCE = 0.001
+# Where this many offers sell in a usual period, one with no row at all was not recorded.
+_OFFERS_OF_A_BUSY_SHOP = 7
+_LEAST_PRICE_CHANGE = 0.01
+_MOST_GUESSED_SHARE = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -80,20 +84,24 @@ class Groups:
 
     def centred(self, values: Array) -> Floats:
         """Each value less its group's mean; zero where none is given."""
-        return np.nan_to_num(values - self.to_rows(self.mean(values)))
+        centred: Floats = np.nan_to_num(values - self.to_rows(self.mean(values)))
+        return centred
 
 
 @dataclass(frozen=True)
 class History:
     sales: Sales
     period_days: float
+    # Offers whose price changed so often between sales that much of its past is a guess.
+    guessed_offer_ids: Ints
 
 
 def regular_history(rows: Sales) -> History:
     """`rows` must have prices above zero."""
     period_days = _period_days(rows)
     totals = _totals(rows, _period_numbers(rows.day, period_days))
-    return History(_with_omitted_zeros(totals, period_days), period_days)
+    filled = _with_omitted_zeros(totals, period_days)
+    return History(filled, period_days, _offers_with_guessed_prices(totals, filled, period_days))
 
 
 def _period_days(rows: Sales) -> float:
@@ -148,12 +156,27 @@ def _with_omitted_zeros(sales: Sales, period_days: float) -> Sales:
     # A price changed at some unknown point of the silence, so each half takes its nearer end's.
     is_nearer_next = (2 * periods_on > zeros[before] + 1) & ~np.isin(before, offers.last)
     filled = sales.take(before + is_nearer_next)
-    return replace(
+    filled = replace(
         filled,
         day=sales.day[before] + np.round(periods_on * period_days).astype(int),
         units=np.where(is_added, 0, filled.units),
         drivers={name: np.where(is_added, np.nan, each) for name, each in filled.drivers.items()},
     )
+    recorded, offers_sold = np.unique(periods, return_counts=True)
+    if np.median(offers_sold) < _OFFERS_OF_A_BUSY_SHOP:
+        return filled
+    return filled.take(np.isin(periods[before] + periods_on, recorded))
+
+
+def _offers_with_guessed_prices(listed: Sales, filled: Sales, period_days: float) -> Ints:
+    """Prices that sold nothing leave no row, which makes buyers look indifferent to the price."""
+    offers = listed.by_offer
+    silence = np.diff(listed.day, append=0) - period_days
+    silence[offers.last] = 0
+    hides_a_change = np.abs(np.diff(np.log(listed.price), append=0)) > _LEAST_PRICE_CHANGE
+    added = filled.by_offer.sizes - offers.sizes
+    guessed = np.minimum(offers.sum(silence * hides_a_change) / period_days, added)
+    return listed.offer_id[offers.first[guessed > _MOST_GUESSED_SHARE * filled.by_offer.sizes]]
 
 
 def _empty_period_chance(sales: Sales) -> Floats:

@@ -33,6 +33,7 @@ def plan_offers(
     ).T
     checks = {
         **_gaps_in_history(sales, price, recipe),
+        Obstacle.GUESSED_PRICES: np.isin(demand.offer_ids, history.guessed_offer_ids),
         Obstacle.NO_RESPONSE: ~demand.slopes_down,
         Obstacle.POOR_FIT: np.full(len(offers), not trusted),
         Obstacle.NO_COST: np.isnan(cost),

@@ -22,6 +22,7 @@ class Obstacle(IntEnum):
     NO_RESPONSE = 4
     POOR_FIT = 5
     NO_COST = 6
+    GUESSED_PRICES = 7
 
 
 # The stored part of a plan beside its policy. A rival price of zero means no rival.

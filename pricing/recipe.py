@@ -10,7 +10,7 @@ class Recipe:
     # How many offers' worth of weight the assumed spread of effects keeps against the observed.
     spread_weight: float = 10.0
     # An offer's usual level follows its later sales: this is the age at which one counts half.
-    half_life_days: float = 90.0
+    half_life_days: float = 45.0
 
     # The least history on which an offer is priced by its demand.
     min_periods: int = 8
