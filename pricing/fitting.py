@@ -165,7 +165,7 @@ def _next_noise(offers: Groups, noise: Floats, residual: Floats, weight: Floats)
     tails = offers.sum(weight * (1 - offers.to_rows(noise) * weight) ** 3)
     precision = 1 / (_NOISE_SPREAD**2 + (2 * information + tails) / information**2)
     shop = np.average([_FIRST_NOISE_VARIANCE, *own], weights=[_NOISE_SPREAD**-2, *precision])
-    shrunk = np.clip(shop + _NOISE_SPREAD**2 * precision * (own - shop), *_NOISE_VARIANCES)
+    shrunk: Floats = np.clip(shop + _NOISE_SPREAD**2 * precision * (own - shop), *_NOISE_VARIANCES)
     return (noise + shrunk) / 2  # half a step, or it can swing between rounds
 
 

@@ -176,7 +176,8 @@ def _offers_with_guessed_prices(listed: Sales, filled: Sales, period_days: float
     hides_a_change = np.abs(np.diff(np.log(listed.price), append=0)) > _LEAST_PRICE_CHANGE
     added = filled.by_offer.sizes - offers.sizes
     guessed = np.minimum(offers.sum(silence * hides_a_change) / period_days, added)
-    return listed.offer_id[offers.first[guessed > _MOST_GUESSED_SHARE * filled.by_offer.sizes]]
+    is_guesswork: Mask = guessed > _MOST_GUESSED_SHARE * filled.by_offer.sizes
+    return listed.offer_id[offers.first[is_guesswork]]
 
 
 def _empty_period_chance(sales: Sales) -> Floats:
