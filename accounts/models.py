@@ -30,7 +30,7 @@ class User(AbstractBaseUser):
     # The `customer` of imported and exported files. Random for those who sign up, so that
     # nobody can take over an imported history by choosing a name or an address.
     reference = models.CharField(max_length=200, unique=True, default=new_reference)
-    email = models.EmailField("e-mail", unique=True, null=True)
+    email = models.EmailField("e-mail", unique=True, null=True)  # noqa: DJ001
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False, help_text="An admin of the whole store.")
     date_joined = models.DateTimeField(default=timezone.now)

@@ -90,7 +90,7 @@ def import_sales(file: IO[bytes], progress: Progress = silent) -> HistoryReport:
         Column("rival_price", Money(currency), ("competitor price",)),
         Column("currency", SameCurrency(currency)),
     ]
-    table = Table(file, columns, LIMITS, extra=_Driver)
+    table = Table(file, columns, LIMITS, extra=lambda heading: _Driver())
     report = HistoryReport()
     by_offer: dict[Any, _Totals] = defaultdict(dict)
     drivers: set[str] = set()

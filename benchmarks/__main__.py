@@ -5,7 +5,7 @@ import json
 import sys
 from dataclasses import asdict
 
-from benchmarks.datasets.files import DATASETS
+from benchmarks.datasets.files import require_datasets
 from benchmarks.figures import Figure
 from benchmarks.isolation import measure_in_new_store
 
@@ -17,8 +17,7 @@ def main() -> int:
     parser.add_argument("name", nargs="?", choices=NAMES, help="all of them by default")
     parser.add_argument("--json", action="store_true", help="print one object")
     options = parser.parse_args()
-    if not DATASETS.is_dir():
-        sys.exit(f"No data sets at {DATASETS}. Point MARKETPLACE_DATASETS at them.")
+    require_datasets()
 
     results = {}
     for name in [options.name] if options.name else NAMES:

@@ -40,3 +40,9 @@ def train(*models: str) -> dict[str, Any]:
 def export(kind: str, *arguments: object) -> pd.DataFrame:
     text = run(f"export_{kind}", *arguments)
     return pd.read_csv(io.StringIO(text), dtype=str, keep_default_na=False)
+
+
+def product_ids(shop: str) -> dict[str, int]:
+    """By SKU."""
+    catalog = export("catalog", "--shop", shop)
+    return dict(zip(catalog.sku, map(int, catalog.product_id), strict=True))

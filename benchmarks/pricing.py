@@ -12,11 +12,11 @@ from benchmarks.figures import Figure
 from catalog.models import Offer
 from core.arrays import Floats, Ints
 from core.store import open_store
-from pricing.demand import PRICE
-from pricing.history import Sales
+from pricing.demand.curves import PRICE
+from pricing.demand.history import Sales
 from pricing.model import PricingModel, live_pricing
-from pricing.plans import Plan
-from pricing.qlearning import Markets, learn_policies
+from pricing.policy.plans import Plan
+from pricing.policy.qlearning import Markets, learn_policies
 from pricing.recipe import Recipe
 from runs.scoring import root_mean_square
 from runs.versions import live_versions

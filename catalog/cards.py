@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
-from statistics import median
 from typing import Any, NamedTuple
 
 from django.utils import timezone
@@ -130,5 +129,5 @@ def _terms(offers: Sequence[Any]) -> _Terms:
         condition=best.condition,
         shop_count=len({offer.shop for offer in offers}),
         in_stock=best.stock != 0,
-        saving=1 - best.price / median(rival_prices) if rival_prices else 0.0,
+        saving=1 - best.price / min(rival_prices) if rival_prices else 0.0,
     )

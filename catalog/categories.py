@@ -13,7 +13,7 @@ SEPARATOR = " > "
 
 def category_ids(paths: Iterable[str]) -> dict[str, int]:
     """The category of each path, created with its parents if new. Call inside `catalog_write`."""
-    names = {}
+    names: dict[str, str] = {}
     for path in paths:
         parts = path.split(SEPARATOR)
         names |= {SEPARATOR.join(parts[: depth + 1]): part for depth, part in enumerate(parts)}

@@ -27,7 +27,7 @@ class Product(models.Model):
     condition = models.CharField(max_length=12, blank=True, help_text="The best offer's.")
     shop_count = models.PositiveIntegerField(default=0)
     in_stock = models.BooleanField(default=False)
-    saving = models.FloatField(default=0, help_text="Below other shops' like offers, as a share.")
+    saving = models.FloatField(default=0, help_text="Share below the next shop's like offer.")
 
     rating_count = models.PositiveIntegerField(default=0)
     rating_sum = models.FloatField(default=0)

@@ -13,9 +13,11 @@ from dataclasses import dataclass
 
 from core.processes import child_environment
 
-_GRACE_SECONDS = 5
+_GRACE_SECONDS = 3
 _LONGEST_PAUSE_SECONDS = 30
 _PR_SET_PDEATHSIG = 1
+# `up` says this once, in a line. Each Celery worker would take eight.
+_ROOT_WARNING = "ignore:You're running the worker with superuser"
 
 logger = logging.getLogger(__name__)
 
@@ -32,8 +34,9 @@ class _Child:
         self.started = time.monotonic()
         self.process = subprocess.Popen(
             self.command,
-            env=child_environment(CELERY_SKIP_CHECKS="1"),
+            env=child_environment(CELERY_SKIP_CHECKS="1", PYTHONWARNINGS=_ROOT_WARNING),
             stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # only chatter; errors go to standard error
             # Ctrl-C reaches only us, and we stop the children in good order.
             start_new_session=True,
             preexec_fn=_stop_with_parent,

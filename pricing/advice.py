@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from pricing.guard_rails import allowed_price, largest_step
-from pricing.plans import Obstacle, Plan
-from pricing.states import HOLD, STEP_PERCENT
+from pricing.policy.plans import Obstacle, Plan
+from pricing.policy.states import HOLD, STEP_PERCENT
 from pricing.terms import Terms
 
 ShowMoney = Callable[[int], str]

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 
 def _load_trainer() -> "Trainer[Any]":
-    from pricing.trainer import PricingTrainer
+    from pricing.training import PricingTrainer
 
     return PricingTrainer()
 

@@ -1,6 +1,6 @@
 """The limits on every suggested price, whatever proposed it."""
 
-from pricing.states import STEP_PERCENT
+from pricing.policy.states import STEP_PERCENT
 from pricing.terms import Terms
 
 

@@ -12,7 +12,7 @@ from django.db.models.functions import Cast
 
 from activity.models import Sale
 from core.arrays import Floats
-from pricing.history import History, Sales, regular_history
+from pricing.demand.history import History, Sales, regular_history
 from pricing.offers import priced_offers
 from pricing.terms import Terms
 

@@ -6,9 +6,9 @@ from dataclasses import asdict
 import numpy as np
 
 from core.arrays import Array, Ints
-from pricing.demand import FIXED_TERMS, Demand
-from pricing.drivers import MAX_DRIVERS, Driver
-from pricing.plans import Obstacle, Plan, Planned
+from pricing.demand.curves import FIXED_TERMS, Demand
+from pricing.demand.drivers import MAX_DRIVERS, Driver
+from pricing.policy.plans import Obstacle, Plan, Planned
 from runs.live import LiveModel
 from runs.registry import Fitted
 

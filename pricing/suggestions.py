@@ -6,7 +6,7 @@ from core.money import store_currency
 from pricing.advice import Basis, advise
 from pricing.model import live_pricing
 from pricing.offers import priced_offers
-from pricing.plans import Obstacle
+from pricing.policy.plans import Obstacle
 from shops.models import Shop
 
 _STRENGTH = {basis: rank for rank, basis in enumerate(Basis)}

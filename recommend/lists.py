@@ -65,7 +65,8 @@ class Lists:
         """Alike in text, and more so if the same shoppers chose both."""
         text = self.catalog.base.similar.row(product.id)
         if not len(text.ids) or product.id in self.catalog.reworded:  # newer than the model
-            text = find(self.catalog.index, product.title).scores.best(_SIMILAR_CANDIDATES + 1)
+            ids, values = find(self.catalog.index, product.title, weakest_share=0).scores
+            text = Scores(ids, values * (ids != product.id)).best(_SIMILAR_CANDIDATES)
         chosen = self._recommender.together.row(product.id)
         ids, likeness = total(
             [

@@ -63,7 +63,7 @@ def fit_classifier(
     rows = np.flatnonzero(np.isin(classes, learnable))
     vectorizer = _vectorizer(min_df=settings.min_reviews, max_features=settings.max_terms)
     try:
-        features = vectorizer.fit_transform([texts[row] for row in rows])
+        features = vectorizer.fit_transform([texts[row] for row in rows.tolist()])
     except ValueError:  # no term is left
         return None
     labels = classes[rows]

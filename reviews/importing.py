@@ -60,7 +60,7 @@ def import_reviews(file: IO[bytes], progress: Progress = silent) -> HistoryRepor
         raise RefusalError("The header needs a rating or a text column.")
 
     report = HistoryReport()
-    subjects = set()
+    subjects: set[Subject] = set()
     for batch in in_turns(_keyed(with_subjects(table, report, progress), report), 2000):
         stored = _store(batch)
         report.imported += stored

@@ -55,7 +55,7 @@ def labels(reviews: Sequence[tuple[float | None, str, str]]) -> list[Label]:
 
 def relabel_reviews() -> None:
     worded = Review.objects.exclude(title="", text="")
-    listing_ids = set()
+    listing_ids: set[int] = set()
     for ids in in_turns(list(worded.order_by("id").values_list("id", flat=True)), 2000):
         batch = worded.filter(id__range=(ids[0], ids[-1]))
         rows = list(batch.values_list("id", "listing", *Label._fields, "rating", "title", "text"))

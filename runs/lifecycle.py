@@ -32,14 +32,12 @@ def _train(run: ModelRun, trainer: Trainer[Any]) -> None:
         verdict = "There is too little data to hold any out, so this version is unscored."
     else:
         _record_trial(run, trial)
-        if trainer.gated and (rival := _better_rival(run, trainer, settings, trial)):
-            end_run(run, ModelRun.Status.HELD, f"It scored worse than {rival}, beyond noise.")
-            return
-        verdict = (
-            "On held-out data, neither the baseline nor the live recipe beat it beyond noise."
-            if trainer.gated
-            else "This model follows the catalog, so it goes live whatever its score."
-        )
+        verdict = trainer.ungated_because
+        if not verdict:
+            if rival := _better_rival(run, trainer, settings, trial):
+                end_run(run, ModelRun.Status.HELD, f"It scored worse than {rival}, beyond noise.")
+                return
+            verdict = "On held-out data, no baseline or earlier recipe beat it beyond noise."
 
     logger.info("Fitting on all the data")
     if _promote(run, trainer.fit(settings), verdict):

@@ -14,7 +14,7 @@ class Job(models.Model):
     OPEN = (Status.QUEUED, Status.RUNNING)
 
     kind = models.CharField(max_length=40)
-    key = models.CharField(max_length=100, unique=True, null=True)
+    key = models.CharField(max_length=100, unique=True, null=True)  # noqa: DJ001
     arguments = models.JSONField(default=dict)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     attempt = models.PositiveSmallIntegerField(default=0)

@@ -28,8 +28,8 @@ class Trainer(ABC, Generic[Settings]):
 
     # The recipe: a frozen dataclass whose defaults are the settings in use.
     settings_type: type[Settings]
-    # Whether a poor held-out score keeps a new version from going live.
-    gated = True
+    # Set for a model that goes live whatever its held-out score: the reason, in plain words.
+    ungated_because = ""
 
     @abstractmethod
     def data_size(self) -> dict[str, int]: ...

@@ -24,9 +24,9 @@ class SearchSettings:
     repeat_share: float = 0.25
     # A title this long is not discounted, and one twice as long is by `length_discount`.
     usual_title_words: int = 10
-    length_discount: float = 0.2
+    length_discount: float = 0.1
     # The score is scaled by the share of the query that matched, to this power.
-    coverage_power: float = 0.5
+    coverage_power: float = 1.5
     neighbours: int = 50
 
 

@@ -71,15 +71,17 @@ class SparseRows:
         span = slice(self.starts[number], self.starts[number + 1])
         return Scores(self.ids[span], self.values[span])
 
-    def spread(self, weights: Scores) -> Scores:
-        """The weighted sum of rows: where these items lead."""
+    def spread(self, weights: Scores, *, as_shares: bool = False) -> Scores:
+        """The weighted sum of rows: where these items lead. As shares, each row sums to one."""
         known = weights.ids < len(self.starts) - 1
         rows = weights.ids[known]
         lengths = self.starts[rows + 1] - self.starts[rows]
         shifts = self.starts[rows] - (np.cumsum(lengths) - lengths)
         positions = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
-        values = self.values[positions] * np.repeat(weights.values[known], lengths)
-        return total([Scores(self.ids[positions], values)])
+        owners, values = np.repeat(np.arange(len(rows)), lengths), self.values[positions]
+        if as_shares:
+            values = values / np.bincount(owners, values)[owners]
+        return total([Scores(self.ids[positions], values * weights.values[known][owners])])
 
 
 NO_ROWS = SparseRows(np.zeros(1, np.int64), *NO_SCORES)

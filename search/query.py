@@ -30,8 +30,11 @@ class Found:
     corrections: dict[str, str]
 
 
-def find(index: Index, query: str) -> Found:
-    return _Search(index, words(query[:MAX_QUERY_CHARACTERS])[:_MAX_WORDS]).run()
+def find(index: Index, query: str, *, weakest_share: float = _WEAKEST_SHARE) -> Found:
+    search = _Search(index, words(query[:MAX_QUERY_CHARACTERS])[:_MAX_WORDS])
+    ids, values = search.scores()
+    keep = values >= weakest_share * values.max(initial=0)
+    return Found(Scores(ids[keep], values[keep]), search.corrections)
 
 
 class _Search:
@@ -42,7 +45,7 @@ class _Search:
         self.matches = cache(lambda word: index.matches(stem(word)))
         self.corrections: dict[str, str] = {}
 
-    def run(self) -> Found:
+    def scores(self) -> Scores:
         scores, covered = np.zeros((2, len(self.index.listed)), np.float32)
         whole_query = 0.0
         for position in range(len(self.words)):
@@ -53,9 +56,8 @@ class _Search:
                 covered[ids] += rarity
                 whole_query += rarity
         ids = np.flatnonzero(scores)
-        values = scores[ids] * (covered[ids] / whole_query) ** self.index.settings.coverage_power
-        keep = values >= _WEAKEST_SHARE * values.max(initial=0)
-        return Found(Scores(ids[keep], values[keep]), self.corrections)
+        coverage = (covered[ids] / whole_query) ** self.index.settings.coverage_power
+        return Scores(ids, scores[ids] * coverage)
 
     def _rarity(self, matches: int) -> float:
         return float(inverse_frequency(matches, self.products))

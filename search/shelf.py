@@ -59,7 +59,7 @@ class Shelf:
         """By category id."""
         log_prices = np.log(self.rows["price"].clip(min=1))
         sums = np.bincount(self.rows["category"], log_prices)
-        return sums / self._products_by_category.clip(min=1)
+        return np.asarray(sums / self._products_by_category.clip(min=1))
 
     @cached_property
     def tree(self) -> Tree:

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 class SearchTrainer(Trainer[SearchSettings]):
     settings_type = SearchSettings
-    gated = False
+    ungated_because = "The index follows the catalog, so it goes live whatever its score."
 
     def __init__(self) -> None:
         self._last_change = latest_change()

@@ -39,7 +39,7 @@ def known_item_trial(texts: Sequence[ProductText], settings: SearchSettings) -> 
         baseline[case] = _reciprocal_rank((plain.transform([query]) @ by_term).toarray()[0], at)
     return Trial(
         held_out=f"{len(queries)} simulated queries: words from a title, half with a typo",
-        metric=Metric("MRR@10", mean),
+        metric=Metric("MRR@10 on simulated queries", mean),
         outcomes=ours,
         baseline="plain TF-IDF cosine",
         baseline_outcomes=baseline,

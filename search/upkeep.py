@@ -7,18 +7,23 @@ from runs.training import Trigger, open_trainings, queue_training, train_now
 from runs.versions import is_intact, live_versions
 from search.live import live_base
 
-QUEUE_AFTER_CHANGES = 2_000
-WAIT_AFTER_CHANGES = 20_000
+# Past this, even an import by command waits for the rebuild.
+MOST_CHANGES = 20_000
+# New text costs each process far more than a new price does.
+MOST_REWORDINGS = 2_000
 
 
 def rebuild_after_large_import(progress: Progress) -> None:
-    if _has_changes(WAIT_AFTER_CHANGES):
+    if _has_changes(MOST_CHANGES):
         train_now(["search"], Trigger.CATALOG, progress)
 
 
 def queue_rebuild_if_due() -> None:
     version = live_versions.get().get("search")
-    if not _has_changes(QUEUE_AFTER_CHANGES) and (version is None or is_intact(version)):
+    is_damaged = version is not None and not is_intact(version)
+    if not (
+        is_damaged or _has_changes(MOST_CHANGES) or _has_changes(MOST_REWORDINGS, reworded=True)
+    ):
         return
     # A rebuild that failed is left to the night, not repeated every minute.
     last_run = ModelRun.objects.filter(model="search").order_by("id").last()
@@ -26,7 +31,7 @@ def queue_rebuild_if_due() -> None:
         queue_training(["search"], Trigger.CATALOG)
 
 
-def _has_changes(count: int) -> bool:
+def _has_changes(count: int, **kind: bool) -> bool:
     base = live_base.get()
-    changes = CatalogChange.objects.filter(id__gt=base.last_change if base else 0)
+    changes = CatalogChange.objects.filter(id__gt=base.last_change if base else 0, **kind)
     return changes[count - 1 :].exists()

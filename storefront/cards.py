@@ -9,7 +9,7 @@ from catalog.models import Product
 from recommend.hybrid import Parts, Ranking
 
 # Smaller differences between shops are not worth a badge.
-_NOTABLE_SAVING = 0.08
+_NOTABLE_SAVING = 0.05
 _FIELDS = (
     *("id", "title", "brand", "picture", "price", "shop_name", "condition", "shop_count"),
     *("in_stock", "saving", "rating_count", "rating_sum"),

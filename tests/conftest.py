@@ -16,8 +16,10 @@ from core.store import current_store
 from runs.lifecycle import carry_out
 from runs.models import Job, ModelRun
 from runs.versions import live_versions
+from search.live import live_catalog
 from shops.models import Shop
 from shops.registration import add_owner
+from storefront.departments import menu
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -73,6 +75,8 @@ def fresh_process(db):
     """Forget what this process remembers of the last test's store."""
     current_store.forget()
     live_versions.forget()
+    live_catalog.forget()
+    menu.forget()
     cache.clear()
     yield
     event_buffer.write()
@@ -109,3 +113,14 @@ def sign_in(fresh_process, client):
         return user
 
     return sign_in
+
+
+@pytest.fixture
+def search(fresh_process, client):
+    """The titles that the search API gives the test client, in order."""
+
+    def search(query, **parameters):
+        answer = client.get("/api/v1/search/", {"q": query, **parameters}).json()
+        return [result["title"] for result in answer["results"]]
+
+    return search

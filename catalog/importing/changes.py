@@ -1,6 +1,6 @@
 """Compares a batch of a file's rows with what the shop has stored, and writes the difference."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,7 +35,7 @@ class Change:
     def is_new(self) -> bool:
         return self.product_id is None
 
-    def touches(self, fields: Any) -> bool:
+    def touches(self, fields: Iterable[str]) -> bool:
         return self.is_new or not self.changed_fields.isdisjoint(fields)
 
 
@@ -122,7 +122,8 @@ def _write_offers(shop: Shop, changes: Sequence[Change]) -> None:
     fields = tuple(OFFER_DEFAULTS)
     update_rows(Offer, fields, ((*c.offer.values(), c.offer_id) for c in changes if not c.is_new))
     new = {change.listing_id: change for change in changes if change.is_new}
-    rows = ((shop.id, id_, {}, *change.offer.values()) for id_, change in new.items())
+    no_options: dict[str, str] = {}
+    rows = ((shop.id, id_, no_options, *change.offer.values()) for id_, change in new.items())
     insert_rows(Offer, ("shop", "listing", "options", *fields), rows)
     for listing_id, id_ in Offer.objects.filter(listing__in=new).values_list("listing", "id"):
         new[listing_id].offer_id = id_

@@ -65,8 +65,7 @@ def import_catalog(
     if shop.status != Shop.Status.APPROVED:
         report.listed_offers = 0
     report.notes += [f"{remark}: {count:,}." for remark, count in remarks.items()]
-    if names := catalog.attribute_names:
-        report.notes.append(f"Columns shown to shoppers as attributes: {', '.join(names)}.")
+    report.notes += catalog.notes()
     if not dry_run:
         for listener in _after_import:
             listener(progress)

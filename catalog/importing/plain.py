@@ -21,6 +21,13 @@ from core.tables.source import Limits
 LIMITS = Limits(megabytes=256, rows=2_000_000)
 MAX_CATEGORY_DEPTH = 10
 
+# An unknown column becomes a public attribute, unless it may tell what the shop pays, or to whom.
+_PRIVATE = re.compile(
+    r"\b(cost(?!um)|cogs|wholesale|supplier|margin|mark.?up|profit|internal (note|comment)"
+    r"|(purchase|buy|buying|trade|dealer).?price)",
+    re.IGNORECASE,
+)
+
 # A stored field, and the value it has when a file does not give one or clears it.
 LISTING_DEFAULTS: dict[str, Any] = dict.fromkeys(
     ("title", "description", "brand", "model", "category_path", "image", "picture"), ""
@@ -71,7 +78,6 @@ def _columns() -> list[Column]:
         Offer.Condition.REFURBISHED.value: ("refurbished", "renewed", "remanufactured"),
         Offer.Condition.USED.value: ("used", "second hand", "pre-owned", "open box", "like new"),
     }
-    # Any other column is a public attribute, so a cost must be known by all its usual names.
     costs = (
         *("cost price", "unit cost", "cost per item", "our cost", "cost of goods", "cogs"),
         *("purchase price", "buy price", "buying price", "wholesale price", "supplier price"),
@@ -81,7 +87,7 @@ def _columns() -> list[Column]:
         Column("title", Text(500), ("name", "product name", "product title")),
         Column("price", Money(currency), ("selling price", "unit price")),
         Column("stock", _Stock(), ("quantity", "qty", "inventory", "stock quantity")),
-        Column("cost", Money(currency), costs, private=True),
+        Column("cost", Money(currency), costs),
         Column("list_price", Money(currency), ("msrp", "rrp", "compare at price")),
         Column("brand", Text(200), ("manufacturer",)),
         Column("category", _CategoryPath(600)),
@@ -97,12 +103,21 @@ def _columns() -> list[Column]:
     ]
 
 
+def _attribute_reader(heading: str) -> Text | None:
+    return None if _PRIVATE.search(heading.replace("_", " ")) else Text(5000)
+
+
 class PlainCatalog:
     def __init__(self, file: IO[bytes]) -> None:
-        self._table = Table(file, _columns(), LIMITS, extra=lambda: Text(5000))
-        self.attribute_names = self._table.extra_names
+        self._table = Table(file, _columns(), LIMITS, extra=_attribute_reader)
         if not self._table.names & {"sku", "title"}:
             raise RefusalError("The header needs a sku or a title column.")
+
+    def notes(self) -> Iterator[str]:
+        if names := self._table.extra_names:
+            yield f"Columns shown to shoppers as attributes: {', '.join(names)}."
+        if names := self._table.ignored:
+            yield f"Columns left out, as they look private: {', '.join(names)}."
 
     def rows(self, report: Report, progress: Progress) -> Iterator[CatalogRow]:
         for record in self._table.records(report, progress):

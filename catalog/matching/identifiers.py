@@ -58,7 +58,5 @@ def model_code(model: str) -> str | None:
 
 
 def _is_word(text: str) -> bool:
-    if not text.isalpha():
-        return False
-    is_name = len(text) >= 3 and text.istitle()
-    return is_name or (len(text) >= 4 and bool(re.search("[aeiouy]", text, re.IGNORECASE)))
+    is_long = len(text) >= (3 if text.istitle() else 4)
+    return is_long and text.isalpha() and bool(re.search("[aeiouy]|[^a-z]", text.lower()))

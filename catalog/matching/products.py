@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from django.db.models import Count, Window
+from django.db.models import Count, F, Window
 
 from catalog.matching.grouping import Candidate, group
 from catalog.models import Identifier, Listing, Offer, Product
@@ -58,7 +58,7 @@ def _neighbourhood(
         for value_batch in batches(values, _IDS_PER_QUERY):
             for value, id_ in (
                 Identifier.objects.filter(value__in=value_batch)
-                .annotate(uses=Window(Count("id"), partition_by=["value", "shop"]))
+                .annotate(uses=Window(Count("id"), partition_by=[F("value"), F("shop")]))
                 .filter(uses__lte=_MOST_USES_IN_A_SHOP)
                 .values_list("value", "listing")
             ):

@@ -25,8 +25,6 @@ class Column:
     reader: Reader
     aliases: Sequence[str] = ()
     required: bool = False
-    # A second column under one of its names is dropped, where it would have become an extra.
-    private: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +47,7 @@ class _Header:
 class Table:
     """A file that has been checked as a whole, so a refusal comes before anything is written.
 
-    A column that is not among `columns` is read by a reader from `extra`, or else ignored.
+    A column that is not among `columns` is read by the reader that `extra` gives its heading.
     """
 
     def __init__(
@@ -57,18 +55,17 @@ class Table:
         file: IO[bytes],
         columns: Sequence[Column],
         limits: Limits,
-        extra: Callable[[], Reader] | None = None,
+        extra: Callable[[str], Reader | None] = lambda heading: None,
     ) -> None:
         self._source = Source(file, limits)
         self._header = header = _find_header(self._source, columns)
         if len(header.cells) > limits.columns:
             raise RefusalError(f"The file has more than {limits.columns} columns.")
-        self._columns = dict(header.known)
-        if extra:
-            self._columns |= _extra_columns(header, extra)
+        self._columns = header.known | _extra_columns(header, extra)
         _refuse_repeated_headings(header, self._columns)
         self.names = {column.name for column in header.known.values()}
         self.extra_names = [c.name for at, c in self._columns.items() if at not in header.known]
+        self.ignored = [h for at, h in enumerate(header.cells) if h and at not in self._columns]
         self.length = self._observe(limits)
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
@@ -132,7 +129,7 @@ def _heading_name(heading: str) -> str:
 
 def _known_columns(cells: list[str], columns: Sequence[Column]) -> dict[int, Column]:
     names = [_heading_name(cell) for cell in cells]
-    known = {}
+    known: dict[int, Column] = {}
     for column in columns:
         # The column's own name wins over an alias, and an earlier alias over a later one.
         for name in map(plain_name, (column.name, *column.aliases)):
@@ -162,18 +159,12 @@ def _find_header(source: Source, columns: Sequence[Column]) -> _Header:
     return header
 
 
-def _extra_columns(header: _Header, extra: Callable[[], Reader]) -> dict[int, Column]:
-    private = {
-        plain_name(alias)
-        for column in header.known.values()
-        if column.private
-        for alias in column.aliases
-    }
+def _extra_columns(header: _Header, extra: Callable[[str], Reader | None]) -> dict[int, Column]:
     names = {at: Text(2**20).read(cell) for at, cell in enumerate(header.cells)}
     return {
-        at: Column(name[:100], extra())
+        at: Column(name[:100], reader)
         for at, name in names.items()
-        if name and at not in header.known and _heading_name(name) not in private
+        if name and at not in header.known and (reader := extra(name))
     }
 
 

@@ -38,7 +38,7 @@ class RatingModel:
 
     def predict(self, rated: Scores, ids: Ints, settings: RecommendSettings) -> Floats:
         usual, lift = self.usual_and_lift(rated, ids, settings)
-        return np.clip(usual + lift, 1, 5)
+        return (usual + lift).clip(1, 5)
 
     def usual_and_lift(
         self, rated: Scores, ids: Ints, settings: RecommendSettings

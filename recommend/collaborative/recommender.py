@@ -79,25 +79,23 @@ class Recommender:
 
     def leads(self, history: History, similar: SparseRows) -> Scores:
         """The products that this history leads to. `similar` is the content model's table."""
-        ids, strengths = (each[:_PRODUCTS_HEEDED] for each in history.products)
+        ids = history.products.ids[:_PRODUCTS_HEEDED]
+        strengths = history.products.values[:_PRODUCTS_HEEDED]
         if not len(ids):
             return NO_SCORES
         settings = self.settings
         recent = Scores(ids, strengths * settings.history_decay ** np.arange(len(ids)))
         follows, text = self.follows.spread(recent), similar.spread(recent)
         # Second hops reach products that too few shoppers have linked directly.
-        bridges = total(
-            [
-                _shares(text).times(settings.text_then_follows_weight),
-                _shares(follows).times(settings.follows_then_follows_weight),
-            ]
-        )
+        by_text = self.follows.spread(_shares(text).times(recent.values.sum()))
+        by_follows = self.follows.spread(follows.best(_FIRST_HOPS), as_shares=True)
         leads = total(
             [
                 follows,
                 text.times(settings.text_weight),
                 self.together.spread(Scores(ids, strengths)).times(settings.together_weight),
-                self.follows.spread(bridges.times(recent.values.sum())),
+                by_text.times(settings.text_then_follows_weight),
+                by_follows.times(settings.follows_then_follows_weight),
             ]
         )
         return Scores(leads.ids[leads.values > 0], leads.values[leads.values > 0])
@@ -115,4 +113,4 @@ def untrained(trend: Floats) -> Recommender:
 
 def _shares(scores: Scores) -> Scores:
     ids, values = scores.best(_FIRST_HOPS)
-    return Scores(ids, values**2 / max(np.sum(values**2), 1e-12))
+    return Scores(ids, values**2 / max(float(values @ values), 1e-12))

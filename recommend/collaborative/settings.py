@@ -16,15 +16,15 @@ class RecommendSettings:
     factors: int = 20
     epochs: int = 20
     regularisation: float = 0.05
-    bias_shrinkage: float = 3  # in ratings
+    bias_shrinkage: float = 5  # in ratings
     taste_shrinkage: float = 1
-    knn_shrinkage: float = 0.5  # in summed similarity
+    knn_shrinkage: float = 0.15  # in summed similarity
 
     # The blend. What follows what counts 1.
     history_decay: float = 0.6  # for each newer product in the shopper's history
-    together_weight: float = 1.0
+    together_weight: float = 1.5
     text_weight: float = 0.8
-    text_then_follows_weight: float = 2.0
-    follows_then_follows_weight: float = 2.0
-    trend_weight: float = 0.1
+    text_then_follows_weight: float = 1.0
+    follows_then_follows_weight: float = 1.0
+    trend_weight: float = 0.03
     stars_weight: float = 0.1  # per predicted star above the shopper's usual

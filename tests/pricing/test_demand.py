@@ -5,7 +5,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from pricing.demand import PRICE, PROMO
+from pricing.demand.curves import PRICE, PROMO
 
 
 @pytest.fixture(autouse=True)

@@ -9,8 +9,8 @@ from core.models import Store
 from core.money import Currency
 from core.store import current_store
 from pricing.advice import advise
-from pricing.plans import Obstacle, Plan
-from pricing.states import DOWN, HOLD, SHAPE, UP
+from pricing.policy.plans import Obstacle, Plan
+from pricing.policy.states import DOWN, HOLD, SHAPE, UP
 from pricing.terms import Terms
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from benchmarks import pricing_simulator as simulator
-from pricing.qlearning import Markets, learn_policies
+from pricing.policy.qlearning import Markets, learn_policies
 from pricing.recipe import Recipe
 
 

@@ -47,6 +47,8 @@ class Command(StoreCommand):
 
     def _serve(self, port: int) -> None:
         patience_ends = time.monotonic() + _DEMO_PATIENCE_SECONDS
+        if os.geteuid() == 0:
+            self.progress("Running as root. A real store is safer under a user of its own.")
         open_store(upgrade=True)
         is_new_demo = settings.DEMO and not home.is_demo_loaded(settings.HOME)
         if is_new_demo:

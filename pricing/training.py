@@ -3,11 +3,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pricing.fitting import fit_demand
-from pricing.holdout import HELD_OUT_SHARE, Errors, held_out_errors
+from pricing.demand.fitting import fit_demand
+from pricing.demand.holdout import HELD_OUT_SHARE, Errors, held_out_errors
 from pricing.loading import count_sales, shop_batches
 from pricing.model import as_fitted
-from pricing.planning import plan_offers
+from pricing.policy.planning import plan_offers
 from pricing.recipe import Recipe
 from runs.registry import Fitted, NothingToLearnError, Trainer
 from runs.scoring import Metric, Trial, root_mean_square
@@ -19,9 +19,8 @@ _METRIC = Metric("Demand RMSE of log(1 + units)", root_mean_square, lower_is_bet
 
 class PricingTrainer(Trainer[Recipe]):
     settings_type = Recipe
-    # Each shop is gated on its own score instead. One gate for the store would let a shop's
-    # sales decide whether its rivals get new suggestions.
-    gated = False
+    # One gate for the store would let a shop's sales decide what its rivals are told.
+    ungated_because = "Each shop is judged alone: one that loses to its baseline gets a plain rule."
 
     def __init__(self) -> None:
         self._row_counts = count_sales()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from pricing.history import Sales
+from pricing.demand.history import Sales
 
 MAX_DRIVERS = 8
 

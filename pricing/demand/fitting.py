@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Mask
-from pricing.demand import CHEAPEST, FIXED_TERMS, PRICE, RIVAL, Demand, terms
-from pricing.drivers import choose_drivers
-from pricing.history import Groups, History, Sales
+from pricing.demand.curves import CHEAPEST, FIXED_TERMS, PRICE, RIVAL, Demand, terms
+from pricing.demand.drivers import choose_drivers
+from pricing.demand.history import Groups, History, Sales
 from pricing.recipe import Recipe
 
 FLATTEST_ELASTICITY = -0.2

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats
-from pricing.fitting import fit_demand
-from pricing.history import History
+from pricing.demand.fitting import fit_demand
+from pricing.demand.history import History
 from pricing.recipe import Recipe
 
 HELD_OUT_SHARE = 0.1

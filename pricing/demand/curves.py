@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Floats, Ints, Mask
-from pricing.drivers import Driver
-from pricing.history import Sales
+from pricing.demand.drivers import Driver
+from pricing.demand.history import Sales
 
 # The terms, in order. The file's drivers follow them.
 PRICE, RIVAL, CHEAPEST, PROMO = range(4)

@@ -6,8 +6,8 @@ from enum import IntEnum
 import numpy as np
 
 from core.arrays import Array, Ints
-from pricing.demand import Demand, cheapness
-from pricing.states import FULL_SHELF, PRICE_LEVELS, RIVAL_LEVELS, STEP
+from pricing.demand.curves import Demand, cheapness
+from pricing.policy.states import FULL_SHELF, PRICE_LEVELS, RIVAL_LEVELS, STEP
 from pricing.terms import Terms
 
 _COST_TOLERANCE = 0.01  # of the price

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from core.arrays import Array, Floats, Ints
-from pricing.demand import CHEAPEST, PRICE, Demand
-from pricing.history import History, Sales
-from pricing.plans import PLAN_RECORD, Obstacle, Planned
-from pricing.qlearning import Markets, learn_policies
+from pricing.demand.curves import CHEAPEST, PRICE, Demand
+from pricing.demand.history import History, Sales
+from pricing.policy.plans import PLAN_RECORD, Obstacle, Planned
+from pricing.policy.qlearning import Markets, learn_policies
+from pricing.policy.states import DEMAND_LEVELS, FULL_SHELF, PRICE_LEVELS, RIVAL_LEVELS
 from pricing.recipe import Recipe
-from pricing.states import DEMAND_LEVELS, FULL_SHELF, PRICE_LEVELS, RIVAL_LEVELS
 from pricing.terms import Terms
 
 # How far beyond the prices it has sold at an offer's curve is trusted.

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.arrays import Floats, Ints
+from pricing.policy.states import DEMAND_LEVELS, DOWN, FULL_SHELF, PRICE_LEVELS, SHAPE, UP
 from pricing.recipe import Recipe
-from pricing.states import DEMAND_LEVELS, DOWN, FULL_SHELF, PRICE_LEVELS, SHAPE, UP
 
 # Few enough for their tables to stay in the processor's cache.
 _OFFERS_AT_ONCE = 24

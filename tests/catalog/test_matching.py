@@ -1,0 +1,126 @@
+import threading
+
+import pytest
+from django.db import connection
+
+from tests.conftest import Operator
+
+EAN = "4006381333931"
+OTHER_EAN = "5901234123457"
+
+
+def sell(operator, shop, *rows):
+    defaults = [{"sku": n, "title": f"Thing {n} of {shop}", "price": 10} for n in range(len(rows))]
+    operator.catalog(shop, [{**usual, **row} for usual, row in zip(defaults, rows, strict=True)])
+
+
+def same_product(operator, one="a", other="b"):
+    return operator.product_ids(one)["0"] == operator.product_ids(other)["0"]
+
+
+def coded(model, brand="Sony", **more):
+    return {"brand": brand, "model": model, **more}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"barcode": EAN}, {"barcode": f"'0{EAN}"}),
+        ({"barcode": "036000291452"}, {"barcode": "36000291452"}),
+        (coded("PS-LX350H"), coded("pslx350h", "SONY")),
+        (coded("SH 350"), coded("SH-350")),
+        (coded("DSC-W170", barcode=EAN), coded("Dsc-W170")),
+        (coded("KX-1200", Colour="Gray", RAM="8GB"), coded("KX-1200", color="grey", ram="8 GB")),
+    ],
+)
+def test_the_same_product_in_two_shops_is_one_page(operator, first, second):
+    sell(operator, "a", first)
+    sell(operator, "b", second)
+    assert same_product(operator)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        *(
+            (coded(family), coded(family))
+            for family in (
+                *("Ideapad", "Inspiron 15", "Latitude 5420", "ThinkPad X1", "Galaxy S21"),
+                *("XPS 13", "iPhone13", "PAVILION 14", "Nitro5", "2024", "N/A", "128GB"),
+            )
+        ),
+        (coded("KX-1200"), coded("KX-1200", "Bose")),
+        (coded("KX-1200", ""), coded("KX-1200", "")),
+        (coded("KX-1200", "Generic"), coded("KX-1200", "Generic")),
+        (coded("KX-1200"), coded("KX-1200+")),
+        (coded("KX-1200", Colour="Red"), coded("KX-1200", Color="Blue")),
+        (coded("KX-1200", barcode=EAN), coded("KX-1200", barcode=OTHER_EAN)),
+        *(
+            ({"barcode": bad}, {"barcode": bad})
+            for bad in ("4006381333932", "0" * 13, "4.00638E+12")
+        ),
+        ({"barcode": "2000000000015"}, {"barcode": "2000000000015"}),
+    ],
+)
+def test_things_that_may_differ_stay_apart(operator, first, second):
+    sell(operator, "a", first)
+    sell(operator, "b", second)
+    assert not same_product(operator)
+
+
+@pytest.mark.parametrize("uses", [2, 12])
+@pytest.mark.parametrize("mark", [coded("A6-9225"), {"barcode": EAN}])
+def test_a_code_that_one_shop_puts_on_different_things_stops_counting_there(operator, mark, uses):
+    for shop in "abc":
+        sell(operator, shop, mark)
+    assert same_product(operator, "a", "c")
+    sell(operator, "c", *[mark] * uses)
+    assert not same_product(operator, "a", "c")
+    assert same_product(operator, "a", "b")
+    assert len(set(operator.product_ids("c").values())) == uses
+
+
+def test_a_corrected_barcode_undoes_the_merge_and_takes_its_reviews_along(operator, client):
+    sell(operator, "a", {"barcode": EAN})
+    sell(operator, "b", {"barcode": EAN})
+    operator.load("reviews", "shop,sku,rating\na,0,5\nb,0,1\n")
+    operator.catalog("b", f"sku,barcode\n0,{OTHER_EAN}\n")
+    pages = [client.get(f"/api/v1/products/{operator.product_ids(s)['0']}/").json() for s in "ab"]
+    assert [(page["shop_count"], page["rating"]) for page in pages] == [(1, 5), (1, 1)]
+
+
+def test_the_address_of_a_merged_product_leads_to_the_shared_page(operator, client, search):
+    sell(operator, "a", {"barcode": EAN})
+    sell(operator, "b", {})
+    old = operator.product_ids("b")["0"]
+    assert len(search("thing")) == 2
+    operator.catalog("b", f"sku,barcode\n0,{EAN}\n")
+    assert "2 offers" in client.get(f"/products/{old}/", follow=True).text
+    assert search("thing") == ["Thing 0 of a"]
+
+
+def test_a_newcomer_does_not_reword_a_shared_page_but_is_found_by_its_words(operator, search):
+    sell(operator, "a", {"barcode": EAN, "title": "Steel kettle"})
+    sell(operator, "b", {"barcode": EAN, "title": "BUY MY BOILER", "price": 1})
+    assert search("boiler") == ["Steel kettle"]
+
+
+def test_shops_importing_at_the_same_moment_still_match(committing_operator, tmp_path):
+    rows = [coded(f"KX-{1000 + n}") for n in range(60)]
+    sell(committing_operator, "first", {})
+    start = threading.Barrier(3)
+
+    def upload(shop):
+        (tmp_path / shop).mkdir()
+        start.wait()
+        sell(Operator(tmp_path / shop), shop, *rows)
+        connection.close()
+
+    threads = [threading.Thread(target=upload, args=[shop]) for shop in "abc"]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    a, b, c = map(committing_operator.product_ids, "abc")
+    assert a == b == c
+    assert len(set(a.values())) == 60

@@ -1,0 +1,163 @@
+"""Files as people really save them, read through the catalog and events importers."""
+
+import gzip
+from datetime import UTC, datetime
+
+import pytest
+from django.core.management.base import CommandError
+
+from activity.models import Event
+from catalog.importing import plain
+from catalog.models import Listing
+from core.tables.source import Limits
+from shops.models import Shop
+
+CLEAN = (
+    "sku,title,price,stock\n"
+    "007,Crème brûlée torch à gaz,1299.50,1200\n"
+    'B2,"Café mug, très large",4.99,3\n'
+)
+EXPECTED = [
+    ("007", "Crème brûlée torch à gaz", "1299.50", "1200"),
+    ("B2", "Café mug, très large", "4.99", "3"),
+]
+
+
+def stored(operator):
+    rows = operator.export("catalog", "--shop", "a")
+    return [(row["sku"], row["title"], row["price"], row["stock"]) for row in rows]
+
+
+def european(separator):
+    rows = [
+        ("SKU", "Title", "Price (USD)", "Stock"),
+        ("'007", "Crème brûlée torch à gaz", "1.299,50", "1.200"),
+        ("B2", "Café mug, très large", "4,99 $", "3"),
+    ]
+    return "\r\n".join(separator.join(row) for row in rows)
+
+
+SAVED = {
+    "clean": CLEAN,
+    "gzipped": gzip.compress(CLEAN.encode()),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "title and empty rows": "Price list, spring\n\n,,,\n" + CLEAN.replace("\nB2", "\n\n,,,\nB2"),
+    "header repeated": CLEAN.replace("\nB2", "\nsku,title,price,stock\nB2"),
+    "padded": CLEAN.replace(",1", ",  1").replace(',"', ', "').replace("title", " Title "),
+    "symbols and thousands": CLEAN.replace("1299.50,1200", '"$1,299.50","1,200"'),
+    "semicolons": european(";"),
+    "separator hint": "sep=;\r\n" + european(";"),
+    "tabs": european("\t"),
+    "pipes": european("|"),
+}
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
+def test_every_way_to_save_a_file_gives_the_same_catalog(operator, content):
+    assert operator.catalog("a", content)["rejected"] == 0
+    assert stored(operator) == EXPECTED
+
+
+REFUSED = {
+    "is empty": "\n\n",
+    "no rows": "sku,title,price\n",
+    "No header row": "a,b\n1,2\n",
+    "a sku or a title": "price,stock\n1,2\n",
+    "Row 2, price '1,299' is ambiguous": 'sku,title,price\n1,Mug,"1,299"\n2,Cup,15\n',
+    "is in EUR, but this store sells in USD": "sku,title,Price (EUR)\n1,Mug,5\n",
+    "both stand for price": "sku,title,price,PRICE\n1,Mug,5,6\n",
+    "Row 2 opens a quote": 'sku,title,price\n1,"Mug,5\n2,Cup,6\n3,"Jug",7\n',
+    "not a text file": b"PK\x03\x04" + bytes(range(256)) * 4,
+    "damaged or cut short": gzip.compress(CLEAN.encode())[:-12],
+}
+
+
+@pytest.mark.parametrize(("cause", "content"), REFUSED.items(), ids=REFUSED)
+def test_an_unusable_file_is_refused_by_its_cause_and_changes_nothing(operator, cause, content):
+    with pytest.raises(CommandError, match=cause):
+        operator.catalog("a", content)
+    assert not Shop.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("price", "reason"),
+    [
+        ("€5.00", "in €, but this store sells in USD"),
+        ("5.00 GBP", "in GBP, but this store sells in USD"),
+        ("-5", "cannot be negative"),
+        ("ask us", "not a number"),
+        ("1.2.3", "not a number"),
+        ("10-20", "not a number"),
+        ("5k", "not an amount in USD"),
+        ("1e30", "too large"),
+    ],
+)
+def test_a_bad_cell_costs_only_its_row(operator, price, reason):
+    report = operator.catalog("a", f"sku,title,price\n1,Mug,4.50\n\n2,Cup,{price}\n")
+    assert report["problems"] == [{"row": 4, "column": "price", "value": price, "reason": reason}]
+    assert stored(operator) == [("1", "Mug", "4.50", "")]
+
+
+def test_an_unquoted_comma_does_not_shift_the_columns(operator):
+    report = operator.catalog("a", "sku,title,price\n1,Mug,4.50\n2,Cup,1,299.00\n")
+    assert "more cells than the header" in report["problems"][0]["reason"]
+    assert stored(operator) == [("1", "Mug", "4.50", "")]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (gzip.compress(b"sku,title\n" + b" " * 2**21), "more than 1 MB"),
+        ("sku,title\n1,a\n2,b\n3,c\n", "more than 2 rows"),
+        ("sku,title" + ",x" * 500 + "\n1,a\n", "more than 500 columns"),
+    ],
+    ids=["size once unpacked", "rows", "columns"],
+)
+def test_a_file_past_a_limit_is_refused(operator, monkeypatch, content, cause):
+    monkeypatch.setattr(plain, "LIMITS", Limits(megabytes=1, rows=2))
+    with pytest.raises(CommandError, match=cause):
+        operator.catalog("a", content)
+    assert not Listing.objects.exists()
+
+
+def import_times(operator, *times):
+    operator.catalog("a", "sku,title,price\n1,Mug,5\n")
+    rows = [{"customer": "c", "shop": "a", "sku": 1, "event": "view", "time": t} for t in times]
+    return operator.load("events", rows)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ("2024-02-03T14:30:00Z", "2024-02-20 14:30"),
+        ("2024-02-03T15:30:00+01:00", "2024/02/20 14:30:00"),
+        ("03/02/2024 14:30", "20/02/2024 14:30"),
+        ("2/3/24 2:30 PM", "2/20/24 2:30 PM"),
+        ("03.02.2024 14:30", "20 Feb 2024 14:30 UTC"),
+        ("1706970600", "1708439400000"),
+        ("45325.6041666667", "February 20, 2024 14:30"),
+    ],
+)
+def test_every_spelling_of_a_time_gives_the_same_moment(operator, times):
+    import_times(operator, *times)
+    assert list(Event.objects.order_by("id").values_list("time", flat=True)) == [
+        datetime(2024, 2, 3, 14, 30, tzinfo=UTC),
+        datetime(2024, 2, 20, 14, 30, tzinfo=UTC),
+    ]
+
+
+def test_dates_that_could_go_either_way_are_not_guessed(operator):
+    with pytest.raises(CommandError, match="Row 2, time '03/02/2024' is ambiguous"):
+        import_times(operator, "03/02/2024", "04/02/2024")
+    assert not Event.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "time", ["2204-01-01", "2024-02-30", "14:30", "soon", "2024-01-01 9:00 CST"]
+)
+def test_an_impossible_time_is_rejected(operator, time):
+    report = import_times(operator, "2024-01-01", time)
+    assert (report["imported"], report["problems"][0]["value"]) == (1, time)

@@ -1,0 +1,129 @@
+import pytest
+
+from runs.models import Job, ModelRun, ModelVersion
+from search import upkeep
+from search.live import live_catalog
+
+CATALOG = [
+    {"title": "Cordless drill 18 V", "brand": "Torquo", "barcode": "4006381333931"},
+    {"title": "Drill bits, 12 inch", "description": "Fits any chuck."},
+    {"title": "Wireless headphones", "Colour": "Turquoise", "category": "Audio > Personal"},
+    {"title": "Garden hose", "description": "Keep away from a drill."},
+    {"title": "Bath tub"},
+    {"title": "Flashlight"},
+    {"title": "Crème brûlée torch", "model": "CB-450X"},
+    {"title": "Чайник электрический"},
+    {"title": "无线耳机"},
+]
+
+
+def load(operator, rows, shop="a"):
+    operator.catalog(shop, [{"sku": row["title"], "price": 10, **row} for row in rows])
+
+
+@pytest.fixture(params=["stored index", "overlay", "no model"])
+def catalog(request, operator, search):
+    if request.param == "overlay":
+        load(operator, [{"title": "Older thing"}])
+        operator.train("search")
+    load(operator, CATALOG)
+    if request.param == "stored index":
+        operator.train("search")
+
+
+QUERIES = {
+    "DRILLS cordless": "Cordless drill 18 V",
+    "18volt": "Cordless drill 18 V",
+    "torquo": "Cordless drill 18 V",
+    "4006381333931": "Cordless drill 18 V",
+    '12" drill': "Drill bits, 12 inch",
+    "chuck": "Drill bits, 12 inch",
+    "turquoise": "Wireless headphones",
+    "audio": "Wireless headphones",
+    "wirless hedphones": "Wireless headphones",
+    "bathtub": "Bath tub",
+    "flash light": "Flashlight",
+    "creme brulee": "Crème brûlée torch",
+    "cb450x": "Crème brûlée torch",
+    "ЧАЙНИК": "Чайник электрический",
+    "耳机": "无线耳机",
+}
+
+
+def test_queries_find_their_product_first(catalog, search):
+    assert {query: search(query)[:1] for query in QUERIES} == {q: [t] for q, t in QUERIES.items()}
+
+
+def test_a_title_counts_for_more_than_a_description(catalog, search):
+    assert search("drill")[-1] == "Garden hose"
+
+
+def test_queries_with_nothing_to_match_find_nothing(catalog, search):
+    for query in ("", "   ", "the", "zzzzqqq", "'; DROP TABLE--", "%_*", "²"):
+        assert search(query) == []
+
+
+def test_a_correction_is_reported(catalog, client):
+    assert client.get("/api/v1/search/?q=gardn").json()["corrections"] == {"gardn": "garden"}
+    assert "“<b>garden</b>”" in client.get("/search/?q=gardn").text
+
+
+def test_changes_show_at_once_without_training(catalog, operator, search):
+    assert search("hose") == ["Garden hose"]
+    operator.catalog("a", "sku,title\nGarden hose,Lawn sprinkler\n")
+    operator.catalog("a", "sku,price\nFlashlight,<clear>\n")
+    assert (search("hose"), search("sprinkler"), search("flashlight")) == (
+        [],
+        ["Lawn sprinkler"],
+        [],
+    )
+
+
+def test_a_new_brand_is_not_corrected_into_an_old_one(catalog, operator, search):
+    load(operator, [{"title": "Torqua sander"}], "b")
+    assert search("torqua")[0] == "Torqua sander"
+
+
+def test_similar_products_share_words_and_never_include_the_product(catalog, operator, client):
+    drill = operator.product_ids("a")["Cordless drill 18 V"]
+    results = client.get(f"/api/v1/products/{drill}/similar/").json()["results"]
+    assert results[0]["title"] == "Drill bits, 12 inch"
+    assert drill not in [result["id"] for result in results]
+
+
+def test_the_run_scores_search_beside_plain_tf_idf(operator):
+    colours, things = ("crimson", "yellow", "purple", "silver", "orange"), "kettle pillow jacket"
+    sizes = ("narrow", "medium", "double")
+    titles = [f"{size} {c} {thing}" for size in sizes for c in colours for thing in things.split()]
+    load(operator, [{"title": title} for title in titles])
+    run = operator.train("search")
+    assert (run.status, run.data_size) == ("promoted", {"products": 45})
+    assert run.score > 0.95 > run.baseline_score
+
+
+def test_a_damaged_version_leaves_search_working_and_is_rebuilt(operator, search, settings):
+    load(operator, CATALOG)
+    operator.train("search")
+    (settings.MEDIA_ROOT / ModelVersion.objects.get().folder / "postings_ids.npy").write_bytes(b"x")
+    assert search("hose") == ["Garden hose"]
+    upkeep.queue_rebuild_if_due()
+    assert Job.objects.get(status="queued").arguments["models"] == ["search"]
+
+
+def test_the_tick_queues_a_rebuild_only_once_much_has_changed(operator, monkeypatch):
+    monkeypatch.setattr(upkeep, "MOST_REWORDINGS", 9)
+    load(operator, CATALOG[:8])
+    upkeep.queue_rebuild_if_due()
+    assert not Job.objects.exists()
+    load(operator, CATALOG)
+    upkeep.queue_rebuild_if_due()
+    upkeep.queue_rebuild_if_due()
+    assert Job.objects.count() == 1
+
+
+def test_a_large_import_publishes_a_new_base_itself(committing_operator, monkeypatch):
+    monkeypatch.setattr(upkeep, "MOST_CHANGES", 5)
+    load(committing_operator, CATALOG)
+    assert ModelRun.objects.get().status == "promoted"
+    upkeep.live_versions.forget()
+    assert live_catalog.get().reworded == {}
