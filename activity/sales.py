@@ -114,6 +114,8 @@ def import_sales(file: IO[bytes], progress: Progress = silent) -> HistoryReport:
         _replace_sales({offer_id: by_offer[offer_id] for offer_id in batch}, report)
     if drivers:
         report.notes.append(f"Columns read as demand drivers: {', '.join(sorted(drivers))}.")
+    if unused := [name for name in table.extra_names if name.casefold() not in drivers]:
+        report.notes.append(f"Columns left out, as they are not all numbers: {', '.join(unused)}.")
     return report
 
 

@@ -1,6 +1,8 @@
 """What every command shares: an open store, progress on standard error, one-line failures."""
 
+import io
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO, Any
@@ -71,4 +73,6 @@ class ExportCommand(StoreCommand):
         raise NotImplementedError
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as under cron
         write_table(self.stdout, self.table(options))

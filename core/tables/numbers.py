@@ -25,12 +25,19 @@ _WELL_FORMED = {
     mark: re.compile(rf"(\d*|\d{{1,3}}([{other}'’\s]\d{{2,3}})*[{other}'’\s]\d{{3}})(\{mark}\d*)?")
     for mark, other in (".,", ",.")
 }
+_BOOKKEEPERS_NEGATIVE = re.compile(r"\((.+)\)|(.*\d)-")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _OTHER_MARK = {".": ",", ",": "."}
 
 
 @lru_cache(maxsize=4096)
 def _split(cell: str) -> re.Match[str] | None:
-    return _AMOUNT.fullmatch(cell.lstrip("'")) if len(cell) <= 60 else None
+    if len(cell) > 60:
+        return None
+    cell = cell.lstrip("'").translate(_FULL_WIDTH)
+    if negative := _BOOKKEEPERS_NEGATIVE.fullmatch(cell):
+        cell = f"-{negative[1] or negative[2]}"
+    return _AMOUNT.fullmatch(cell)
 
 
 def _shown_mark(digits: str) -> str | None:

@@ -22,9 +22,9 @@ class RecommendSettings:
 
     # The blend. What follows what counts 1.
     history_decay: float = 0.6  # for each newer product in the shopper's history
-    together_weight: float = 1.5
+    together_weight: float = 1.0
     text_weight: float = 0.8
-    text_then_follows_weight: float = 1.0
-    follows_then_follows_weight: float = 1.0
+    text_then_follows_weight: float = 0.5
+    follows_then_follows_weight: float = 2.0
     trend_weight: float = 0.03
     stars_weight: float = 0.1  # per predicted star above the shopper's usual

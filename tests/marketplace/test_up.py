@@ -128,3 +128,11 @@ def test_web_processes_import_no_training_library_and_get_a_key_of_their_own(
     assert printed.split() == ["False", key_file.read_text()]
     assert key_file.read_text() != settings.SECRET_KEY
     assert key_file.stat().st_mode & 0o077 == 0
+
+
+def test_exports_are_utf_8_whatever_the_locale(installation):
+    file = installation.folder / "catalog.csv"
+    file.write_text("sku,title,price\n1,Café,5\n", "utf-8")
+    installation.manage("import_catalog", file, "--shop", "a")
+    exported = installation.manage("export_catalog", "--shop", "a", PYTHONIOENCODING="ascii")
+    assert "Café" in exported.stdout
