@@ -25,7 +25,9 @@ def load(kind: str, rows: pd.DataFrame, *, shop: str | None = None) -> dict[str,
         report: dict[str, Any] = json.loads(
             run(f"import_{kind}", file, "--json", *(("--shop", shop) if shop else ()))
         )
-    counts = f"{report['rows']:,} rows, {report['rejected']:,} rejected"
+    if report["rejected"]:
+        raise RuntimeError(f"import_{kind} rejected rows: {report['problems'][:3]}")
+    counts = f"{report['rows']:,} rows"
     print(f"import_{kind}{f' {shop}' if shop else ''}: {counts}", file=sys.stderr)
     return report
 

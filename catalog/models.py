@@ -16,7 +16,7 @@ class Category(models.Model):
 class Product(models.Model):
     """What shoppers see. Every field is derived from the listings, by `catalog.cards`."""
 
-    title = models.CharField(max_length=500, blank=True, help_text="Empty unless it is public.")
+    title = models.CharField(max_length=1000, blank=True, help_text="Empty unless it is public.")
     brand = models.CharField(max_length=200, blank=True)
     category = models.ForeignKey(Category, models.PROTECT, null=True, related_name="+")
     picture = models.CharField(max_length=32, blank=True)
@@ -50,7 +50,7 @@ class Listing(models.Model):
     # Null only inside the transaction that adds the listing, until matching has run.
     product = models.ForeignKey(Product, models.PROTECT, null=True, related_name="listings")
 
-    title = models.CharField(max_length=500)
+    title = models.CharField(max_length=1000)
     description = models.TextField(blank=True)
     brand = models.CharField(max_length=200, blank=True)
     model = models.CharField(max_length=200, blank=True)

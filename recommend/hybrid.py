@@ -42,13 +42,22 @@ class Ranking:
 
 def rank(shelf: Shelf, candidates: Scores, *, limit: int, offset: int = 0) -> Ranking:
     """One page of the candidates, which come with their relevance or recommendation score."""
-    rows = shelf.rows[candidates.ids]
-    parts = np.stack([scaled_to_one(candidates.values), _price(shelf, rows), _sentiment(rows)])
-    scores = np.array(WEIGHTS) @ parts
+    table = parts(shelf, candidates)
+    scores = weighted_sum(table)
     page = best_first(scores, offset + limit)[offset:]
-    columns = candidates.ids[page].tolist(), scores[page].tolist(), parts[:, page].T.tolist()
+    columns = candidates.ids[page].tolist(), scores[page].tolist(), table[:, page].T.tolist()
     entries = [Entry(id_, score, Parts(*own)) for id_, score, own in zip(*columns, strict=True)]
     return Ranking(entries, len(scores))
+
+
+def parts(shelf: Shelf, candidates: Scores) -> Floats:
+    """A row for each of the Parts, and a column for each candidate."""
+    rows = shelf.rows[candidates.ids]
+    return np.stack([scaled_to_one(candidates.values), _price(shelf, rows), _sentiment(rows)])
+
+
+def weighted_sum(table: Floats) -> Floats:
+    return np.asarray((np.array(WEIGHTS)[:, None] * table).sum(axis=0))
 
 
 def _price(shelf: Shelf, rows: Array) -> Floats:

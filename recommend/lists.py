@@ -10,6 +10,7 @@ from core.arrays import Floats, Ints, look_up, scaled_to_one
 from recommend.collaborative.recommender import History, Recommender, untrained
 from recommend.collaborative.settings import RecommendSettings
 from recommend.hybrid import Ranking, rank
+from recommend.popular import most_popular, popular_across_departments
 from runs.live import LiveModel
 from search.live import Snapshot, live_catalog
 from search.neighbours import Scores, total
@@ -41,8 +42,12 @@ class Lists:
     def for_you(self, *, limit: int, offset: int = 0) -> Ranking:
         """What can be bought now and is new to the shopper. A stranger gets what is popular."""
         seen = self.history.products.ids
+        if not self.is_personal:
+            ids, interest = popular_across_departments(self._recommender, self.shelf)
+            new = ~np.isin(ids, seen)
+            return rank(self.shelf, Scores(ids[new], interest[new]), limit=limit, offset=offset)
         wanted = max(_POPULAR_CANDIDATES, offset + limit) + len(seen)
-        popular = _by_popularity(self._recommender, self.shelf)[:wanted]
+        popular = most_popular(self._recommender, self.shelf)[:wanted]
         ids = np.setdiff1d(np.concatenate([self._leads.ids, popular]), seen)
         ids = ids[look_up(self.shelf.buyable, ids)]
         return self._recommended(ids, limit, offset)
@@ -102,9 +107,3 @@ class Lists:
 def _stand_in(shelf: Shelf) -> Recommender:
     """With no model, a history still leads on by text, and reviews show what is popular."""
     return untrained(shelf.rows["rating_count"].astype(np.float32))
-
-
-@lru_cache(maxsize=1)
-def _by_popularity(recommender: Recommender, shelf: Shelf) -> Ints:
-    ids = np.flatnonzero(shelf.buyable)
-    return ids[np.argsort(-look_up(recommender.trend, ids), kind="stable")]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from catalog.categories import Tree, category_tree
-from core.arrays import Array, Floats, Mask
+from core.arrays import Array, Floats, Ints, Mask
 
 # Named as the fields of Product. A price of 0 means not for sale, a category of 0 means none.
 ROW = np.dtype(
@@ -64,6 +64,15 @@ class Shelf:
     @cached_property
     def tree(self) -> Tree:
         return category_tree(dict(enumerate(self._products_by_category.astype(int).tolist())))
+
+    @cached_property
+    def departments(self) -> Ints:
+        """The top category of each product."""
+        tops = np.zeros(len(self._products_by_category), np.int32)
+        for branch in self.tree.branches.values():
+            if branch.id < len(tops):
+                tops[branch.id] = branch.trail()[0].id
+        return np.asarray(tops[self.rows["category"]])
 
     @cached_property
     def _products_by_category(self) -> Array:

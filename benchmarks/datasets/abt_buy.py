@@ -1,5 +1,7 @@
 """Abt and Buy as two shops. The labelled matches are not used."""
 
+import random
+
 import pandas as pd
 
 from benchmarks.commands import load
@@ -9,20 +11,18 @@ from catalog.matching.identifiers import model_code
 
 
 def load_abt_and_buy() -> None:
-    shops = {shop: _catalog(shop) for shop in ("abt", "buy")}
-    priced = pd.concat(shops.values()).query("price != '' and code != ''")
-    real_prices = dict(zip(priced.code, priced.price.astype(float), strict=True))
-    for (shop, rows), markup in zip(shops.items(), (1.03, 0.97), strict=True):
-        missing = rows.price == ""
+    rows = pd.concat([_catalog(shop) for shop in ("abt", "buy")], ignore_index=True)
+    missing = rows.price == ""
+    real_prices = rows[~missing].groupby("code").price.first().astype(float)
+    for at, row in rows[missing].iterrows():
         # Near the other shop's price for the same code, if it has one.
-        rows.loc[missing, "price"] = [
-            f"{markup * real_prices.get(code, made_up_price(code or title, 150)):.2f}"
-            for code, title in zip(rows.code[missing], rows.title[missing], strict=True)
-        ]
-        rows[MADE_UP] = missing.map(
-            {True: "Department; the price at " + shop.title(), False: "Department"}
-        )
-        load("catalog", rows.drop(columns="code"), shop=shop)
+        usual = real_prices.get(row.code, made_up_price(row.code, 150))
+        rows.loc[at, "price"] = f"{usual * random.Random(at).uniform(0.93, 1.07):.2f}"
+    # A shared page shows one listing's attributes, so each names all of the page's made-up prices.
+    guessed_at = rows[missing].groupby("code").shop.agg(lambda s: ", ".join(s.unique()).title())
+    rows[MADE_UP] = ("Department; the price at " + rows.code.map(guessed_at)).fillna("Department")
+    for shop, catalog in rows.groupby("shop"):
+        load("catalog", catalog.drop(columns=["code", "shop"]), shop=shop)
 
 
 def _catalog(shop: str) -> pd.DataFrame:
@@ -33,7 +33,8 @@ def _catalog(shop: str) -> pd.DataFrame:
     return rows.assign(
         brand=rows.title.str.split().str[0],
         model=models,
-        code=models.map(lambda model: model_code(model) or ""),
+        code=models.map(model_code).fillna(rows.title),
+        shop=shop,
         category="Electronics",
     )
 

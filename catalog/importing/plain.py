@@ -1,5 +1,6 @@
 """The plain catalog format: one row is one listing with one offer."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -84,7 +85,7 @@ def _columns() -> list[Column]:
     )
     return [
         Column("sku", Code(200), ("item number", "article number", "product code", "id")),
-        Column("title", Text(500), ("name", "product name", "product title")),
+        Column("title", Text(1000), ("name", "product name", "product title")),
         Column("price", Money(currency), ("selling price", "unit price")),
         Column("stock", _Stock(), ("quantity", "qty", "inventory", "stock quantity")),
         Column("cost", Money(currency), costs),
@@ -127,12 +128,19 @@ class PlainCatalog:
             if sku := values.get("sku"):
                 key = f"sku:{sku}"
             elif title := values.get("title"):
-                key = f"title:{title.casefold()}"
+                key = f"title:{_shortened(title.casefold())}"
             else:
                 report.reject(record.row, "sku", "", "a SKU or a title is needed")
                 continue
             listing, offer = _given(values, LISTING_DEFAULTS), _given(values, OFFER_DEFAULTS)
             yield CatalogRow(record.row, key, listing, offer, record.extras)
+
+
+def _shortened(title: str) -> str:
+    """PostgreSQL cannot index a very long key."""
+    if len(title) <= 200:
+        return title
+    return title[:200] + hashlib.blake2b(title.encode(), digest_size=8).hexdigest()
 
 
 def _given(values: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:

@@ -19,7 +19,7 @@ def identifiers(*, barcode: str, brand: str, model: str, title: str) -> set[str]
     found = set()
     maker = "" if plain_name(brand) in _NO_BRAND else plain_name(brand)
     if number := gtin(barcode):
-        scope = f":{maker or plain_name(title)}" if _IN_STORE.match(number) else ""
+        scope = f":{maker or plain_name(title)[:200]}" if _IN_STORE.match(number) else ""
         found.add(f"{BARCODE}{number}{scope}")
     if maker and (code := model_code(model)):
         found.add(f"{MODEL_CODE}{maker}:{code}")

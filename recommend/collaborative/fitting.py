@@ -39,7 +39,7 @@ def fit_recommender(behaviour: Behaviour, settings: RecommendSettings) -> Recomm
     interests = _interests(behaviour.products)
     size = _size(behaviour.products)
     age = (interests.time.max() - interests.time) / _SECONDS_A_DAY
-    recency = 0.5 ** (age / settings.trend_half_life_days)
+    recency = settings.lasting_share + 0.5 ** (age / settings.trend_half_life_days)
     return Recommender(
         settings,
         follows=_follows(interests, size, settings),

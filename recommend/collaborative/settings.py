@@ -9,8 +9,9 @@ class RecommendSettings:
     neighbours: int = 50
     sequence_window: int = 8  # b follows a if it comes within this many products of it
     sequence_decay: float = 0.7  # for each product in between
-    backward_share: float = 0.5  # what "a follows b" counts for
+    backward_share: float = 0.3  # what "a follows b" counts for
     trend_half_life_days: float = 20
+    lasting_share: float = 0.01  # of an event's weight, which never fades
 
     # SVD and KNN on ratings
     factors: int = 20

@@ -51,6 +51,20 @@ def test_a_stranger_gets_what_is_popular(store, client):
     assert "Popular now" in client.get("/").text
 
 
+def test_a_stranger_also_sees_departments_that_have_no_history_yet(store, client, operator):
+    rows = [{"sku": n, "title": "Fresh", "price": 5, "category": "New"} for n in range(50)]
+    operator.catalog("b", rows)
+    titles = recommended(client, limit=24)
+    assert titles[0] == sku(5, 0)
+    assert 4 <= titles.count("Fresh") <= 12
+
+
+def test_one_new_event_does_not_erase_what_was_popular_long_ago(store, client, operator):
+    operator.load("events", f"customer,shop,sku,time,event\nx,a,{sku(0, 0)},2026-01-01,view\n")
+    operator.train("recommend")
+    assert sku(5, 0) in recommended(client, limit=2)
+
+
 def test_a_shopper_gets_new_things_to_their_taste_on_every_list(store, client, sign_in):
     user = sign_in(customer="c2")
     bought = set(Event.objects.filter(user=user).values_list("listing__title", flat=True))

@@ -1,0 +1,41 @@
+"""What to show when nothing is known of the shopper. The same for all, so it is cached."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from core.arrays import Ints, look_up, scaled_to_one
+from recommend.collaborative.recommender import Recommender
+from recommend.hybrid import parts, weighted_sum
+from search.neighbours import Scores
+from search.shelf import Shelf
+
+_PER_DEPARTMENT = 200
+# Each product counts this much less than the one before it in its department.
+_REPEAT_DISCOUNT = 0.93
+# What a large department's first product gets with no recorded interest at all.
+_DEPARTMENT_SHARE = 0.6
+
+
+@lru_cache(maxsize=1)
+def most_popular(recommender: Recommender, shelf: Shelf) -> Ints:
+    """All that can be bought. Price and reviews decide among equally popular products."""
+    ids = np.flatnonzero(shelf.buyable)
+    merit = weighted_sum(parts(shelf, Scores(ids, np.zeros(len(ids)))))
+    return ids[np.lexsort([-merit, -look_up(recommender.trend, ids)])]
+
+
+@lru_cache(maxsize=1)
+def popular_across_departments(recommender: Recommender, shelf: Shelf) -> Scores:
+    """Without the mix, the one department that has a history would fill the page."""
+    ids = most_popular(recommender, shelf)
+    departments = shelf.departments[ids]
+    order = np.argsort(departments, kind="stable")
+    ids, departments = ids[order], departments[order]
+    places = np.arange(len(ids)) - np.searchsorted(departments, departments)
+    sizes = scaled_to_one(np.log(np.bincount(departments)[departments]))
+    interest = scaled_to_one(np.log1p(look_up(recommender.trend, ids)))
+    floor = _DEPARTMENT_SHARE * sizes
+    keep = np.flatnonzero(places < _PER_DEPARTMENT)
+    scores = np.maximum(interest, floor)[keep] * _REPEAT_DISCOUNT ** places[keep]
+    return Scores(ids[keep], scores)
