@@ -86,7 +86,7 @@ class Offer(models.Model):
         REFURBISHED = "refurbished"
         USED = "used"
 
-    shop = models.ForeignKey(Shop, models.PROTECT, related_name="offers", db_index=False)
+    shop = models.ForeignKey(Shop, models.PROTECT, related_name="offers")
     listing = models.ForeignKey(Listing, models.PROTECT, related_name="offers")
     sku = models.CharField(max_length=200, blank=True)
     barcode = models.CharField(max_length=200, blank=True)

@@ -51,14 +51,28 @@ def insert_rows(
     A row whose `unique` fields are already stored is skipped, or overwrites with `replace`.
     """
     columns = _columns(model, fields)
-    marks = ", ".join(["%s"] * len(columns))
-    sql = f"INSERT INTO {_table(model)} ({', '.join(columns)}) VALUES ({marks})"
+    sql = f"INSERT INTO {_table(model)} ({', '.join(columns)}) VALUES ({_marks(columns)})"
     if unique:
         keys = _columns(model, unique)
         changes = ", ".join(f"{name} = excluded.{name}" for name in columns if name not in keys)
         action = f"UPDATE SET {changes}" if replace else "NOTHING"
         sql += f" ON CONFLICT ({', '.join(keys)}) DO {action}"
     return _execute(sql, model, fields, rows)
+
+
+def insert_defaults(model: type[models.Model], count: int) -> list[int]:
+    """Insert rows that hold only the model's defaults, and give their ids in ascending order."""
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(_columns(model, [field.name for field in fields]))
+    defaults = [field.get_default() for field in fields]
+    ids: list[int] = []
+    with connection.cursor() as cursor:
+        for batch in batches(range(count), 500):
+            rows = ", ".join([f"({_marks(fields)})"] * len(batch))
+            sql = f"INSERT INTO {_table(model)} ({columns}) VALUES {rows} RETURNING id"
+            cursor.execute(sql, defaults * len(batch))
+            ids += [id_ for (id_,) in cursor.fetchall()]
+    return sorted(ids)
 
 
 def update_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Row]) -> None:
@@ -92,6 +106,10 @@ def _adapter(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
 
 def _field(model: type[models.Model], name: str) -> "models.Field[Any, Any]":
     return cast("models.Field[Any, Any]", model._meta.get_field(name))
+
+
+def _marks(columns: Sequence[object]) -> str:
+    return ", ".join(["%s"] * len(columns))
 
 
 def _table(model: type[models.Model]) -> str:

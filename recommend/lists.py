@@ -57,9 +57,7 @@ class Lists:
         return self._recommended(ids, limit, offset)
 
     def in_shop(self, shop: Shop, *, limit: int, offset: int = 0) -> Ranking:
-        sold = shop.offers.public().values_list("listing__product", flat=True)
-        ids = np.unique(np.fromiter(sold, np.int64))
-        return self._recommended(ids[look_up(self.shelf.listed, ids)], limit, offset)
+        return self._recommended(self.shelf.sold_by(shop.id), limit, offset)
 
     def matching(self, found: Scores, *, limit: int, offset: int = 0) -> Ranking:
         """Products that a search or a likeness has found, with a nudge from the shopper's taste."""

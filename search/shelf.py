@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from catalog.categories import Tree, category_tree
-from core.arrays import Array, Floats, Ints, Mask
+from catalog.models import Offer
+from core.arrays import Array, Floats, Ints, Mask, look_up
 
 # Named as the fields of Product. A price of 0 means not for sale, a category of 0 means none.
 ROW = np.dtype(
@@ -29,6 +30,7 @@ class Shelf:
 
     def __init__(self, rows: Array | None = None) -> None:
         self.rows = np.zeros(1, ROW) if rows is None else rows
+        self._by_shop: dict[int, Ints] = {}
 
     def updated(self, products: Iterable[tuple[Any, ...]]) -> "Shelf":
         """A copy with these rows: each a product's id, then its FIELDS."""
@@ -43,6 +45,16 @@ class Shelf:
 
     def in_categories(self, category_ids: Iterable[int]) -> Mask:
         return self.listed & np.isin(self.rows["category"], list(category_ids))
+
+    def sold_by(self, shop_id: int) -> Ints:
+        """Read once: a shop that starts or stops selling a product changes its card, and so us."""
+        if shop_id not in self._by_shop:
+            offers = Offer.objects.public().filter(shop=shop_id)
+            ids = np.unique(
+                np.fromiter(offers.values_list("listing__product", flat=True), np.int32)
+            )
+            self._by_shop[shop_id] = ids[look_up(self.listed, ids)]
+        return self._by_shop[shop_id]
 
     @cached_property
     def listed(self) -> Mask:

@@ -1,6 +1,7 @@
 """A ranking as the rows that pages and the API show."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.urls import reverse
 from django.utils.text import slugify
@@ -35,11 +36,13 @@ class Card:
     parts: Parts
 
 
+@lru_cache(maxsize=10_000)
 def product_url(product_id: int, title: str) -> str:
     slug = slugify(title[:80], allow_unicode=True) or "product"
     return reverse("product", args=[product_id, slug])
 
 
+@lru_cache(maxsize=10_000)
 def picture_url(name: str, size: str) -> str | None:
     return reverse("picture", args=[name, size]) if name else None
 

@@ -7,7 +7,7 @@ from django.db.models import Count, F, Window
 
 from catalog.matching.grouping import Candidate, group
 from catalog.models import Identifier, Listing, Offer, Product
-from core.bulk import batches, insert_rows, update_rows
+from core.bulk import batches, insert_defaults, insert_rows, update_rows
 
 # More uses of one identifier in one shop make it a placeholder, and it is not even read.
 _MOST_USES_IN_A_SHOP = 5
@@ -103,9 +103,9 @@ def _assign(groups: list[list[int]], before: Mapping[int, int | None]) -> set[in
             after |= dict.fromkeys(members, min(free))
         else:
             homeless.append(members)
-    created = Product.objects.bulk_create(Product() for _ in homeless)
-    for members, product in zip(sorted(homeless), created, strict=True):
-        after |= dict.fromkeys(members, product.id)
+    created = insert_defaults(Product, len(homeless))
+    for members, product_id in zip(sorted(homeless), created, strict=True):
+        after |= dict.fromkeys(members, product_id)
 
     moved = {id_: page for id_, page in after.items() if page != before[id_]}
     update_rows(Listing, ("product",), ((page, id_) for id_, page in moved.items()))
