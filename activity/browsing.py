@@ -12,7 +12,7 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -30,12 +30,13 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Trail:
     visitor: int
+    unstored_listing: int  # of a guest's first view, or 0
     product_ids: tuple[int, ...]  # newest first
 
 
 class EventBuffer:
     def __init__(self) -> None:
-        # Bounded: while the database is away, the oldest views are dropped.
+        # Bounded: if the database stays away, views are dropped.
         self._waiting: deque[NewEvent] = deque(maxlen=100_000)
         self._lock = threading.Lock()
 
@@ -54,6 +55,8 @@ class EventBuffer:
             except DatabaseError as error:
                 logger.warning("%s views could not be stored: %s", len(events), error)
                 connection.close()
+                if isinstance(error, OperationalError):  # busy or away, so worth another try
+                    self._waiting.extendleft(reversed(events))
 
     def _keep_writing(self) -> None:
         while True:
@@ -66,29 +69,34 @@ event_buffer = EventBuffer()
 
 def read_trail(request: HttpRequest) -> Trail:
     value = request.get_signed_cookie(_COOKIE, "", salt=_salt(request), max_age=_COOKIE_SECONDS)
-    visitor, *product_ids = map(int, value.split(".")) if value else (secrets.randbits(62),)
-    return Trail(visitor, tuple(product_ids))
+    if not value:
+        return Trail(secrets.randbits(62), 0, ())
+    visitor, unstored_listing, *product_ids = map(int, value.split("."))
+    return Trail(visitor, unstored_listing, tuple(product_ids))
 
 
 def record_view(
     request: HttpRequest, response: HttpResponse, *, product_id: int, listing_id: int
 ) -> None:
-    trail = read_trail(request)
+    trail, user_id = read_trail(request), request.user.pk
     if trail.product_ids[:1] == (product_id,):  # a reload
         return
+    # A guest counts once their cookie comes back. Each request of a crawler would be a new one.
+    counts = bool(user_id or trail.product_ids)
     recent = list(dict.fromkeys((product_id, *trail.product_ids)))[:RECENT_VIEWS]
     response.set_signed_cookie(
         _COOKIE,
-        ".".join(map(str, (trail.visitor, *recent))),
+        ".".join(map(str, (trail.visitor, 0 if counts else listing_id, *recent))),
         salt=_salt(request),
         max_age=_COOKIE_SECONDS,
         secure=request.is_secure(),
         httponly=True,
         samesite="Lax",
     )
-    user_id = request.user.pk
-    visitor = None if user_id else trail.visitor
-    event_buffer.add(NewEvent(user_id, timezone.now(), listing_id, Event.Kind.VIEW, "", visitor))
+    if counts:
+        now, visitor = timezone.now(), None if user_id else trail.visitor
+        for viewed in filter(None, (trail.unstored_listing, listing_id)):
+            event_buffer.add(NewEvent(user_id, now, viewed, Event.Kind.VIEW, "", visitor))
 
 
 def _salt(request: HttpRequest) -> str:

@@ -97,7 +97,9 @@ def import_sales(file: IO[bytes], progress: Progress = silent) -> HistoryReport:
     for record, subject in with_subjects(table, report, progress):
         values, totals = record.values, by_offer[subject.offer_id]
         key = values["date"], values["price"]
-        if key in totals:
+        if key in totals and totals[key].units + values["units"] >= 2**31:
+            report.reject(record.row, "units", "", "the day's total is too large")
+        elif key in totals:
             totals[key].units += values["units"]
             totals[key].rows += 1
         else:
@@ -128,7 +130,9 @@ def _replace_sales(by_offer: dict[int, _Totals], report: HistoryReport) -> None:
     }
     days = {key[:2] for key in rows}
     outdated = []
-    for id_, *stored in Sale.objects.filter(offer__in=by_offer).values_list("id", *_FIELDS):
+    dates = min(day for _, day in days), max(day for _, day in days)
+    in_period = Sale.objects.filter(offer__in=by_offer, date__range=dates)
+    for id_, *stored in in_period.values_list("id", *_FIELDS):
         key = tuple(stored[:3])
         if key in rows and _values(rows[key]) == tuple(stored[3:]):
             report.already_stored += rows.pop(key).rows

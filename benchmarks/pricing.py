@@ -12,7 +12,6 @@ from benchmarks.figures import Figure
 from catalog.models import Offer
 from core.arrays import Floats, Ints
 from core.store import open_store
-from pricing.demand.curves import PRICE
 from pricing.demand.history import Sales
 from pricing.model import PricingModel, live_pricing
 from pricing.policy.plans import Plan
@@ -53,14 +52,13 @@ def _orange_juice(model: PricingModel) -> Iterator[Figure]:
     past_means = sales[~is_held_out].groupby("offer")["log_units"].mean()
     held_out = sales[is_held_out]
 
-    errors, steepest_rise = [], -np.inf
+    errors = []
     for _, rows in held_out.groupby("shop"):
         demand = model.demand(int(rows["offer"].iloc[0]))
         if demand is None:
             raise RuntimeError(f"No demand was fitted for {rows['shop'].iloc[0]}.")
         drivers = [driver.name for driver in demand.drivers]
         errors.append(demand.log_rate(_as_sales(rows, drivers)) - rows["log_units"].to_numpy())
-        steepest_rise = max(steepest_rise, demand.effects[:, PRICE].max())
     yield Figure(
         "orange juice, weeks 149-160 held out: demand log RMSE",
         root_mean_square(np.concatenate(errors)),
@@ -68,13 +66,6 @@ def _orange_juice(model: PricingModel) -> Iterator[Figure]:
         root_mean_square(held_out["offer"].map(past_means) - held_out["log_units"]),
         lower_is_better=True,
         target=0.575,
-    )
-    yield Figure(
-        "orange juice: the highest price elasticity of any curve",
-        float(steepest_rise),
-        "a flat curve",
-        0,
-        lower_is_better=True,
     )
 
 

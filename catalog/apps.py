@@ -5,8 +5,8 @@ class CatalogConfig(AppConfig):
     name = "catalog"
 
     def ready(self) -> None:
-        from catalog.cards import refresh_shop
         from catalog.importing.uploads import IMPORT_UPLOAD
+        from catalog.publishing import refresh_shop
         from runs.jobs import register_job
         from shops.registration import on_shop_changed
 

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from catalog.models import CatalogChange, Listing, Offer, Product
-from core.bulk import exclusively, in_turns, insert_rows, update_rows
-from shops.models import Shop
+from core.bulk import exclusively, insert_rows, update_rows
 
 BATCH = 400
 
@@ -55,8 +54,8 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
     """Call inside `catalog_write`. `reworded` are the products whose searchable text changed."""
     listings = defaultdict(list)
     for product_id, *values in (
-        Listing.objects.filter(product__in=product_ids, shop__status=Shop.Status.APPROVED)
-        .order_by("id")
+        Listing.objects.public()
+        .filter(product__in=product_ids)
         .values_list("product", *_Wording._fields, *ReviewTotals._fields)
     ):
         listings[product_id].append(values)
@@ -87,14 +86,6 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
     )
 
 
-def refresh_shop(shop: Shop) -> None:
-    """After a shop is approved or suspended."""
-    product_ids = sorted(set(shop.listings.values_list("product", flat=True)))
-    for batch in in_turns(product_ids, BATCH):
-        with catalog_write():
-            refresh_cards(batch, reworded=batch)
-
-
 def store_review_totals(totals: Mapping[int, ReviewTotals]) -> None:
     """Call inside `catalog_write`, with the totals by listing."""
     update_rows(Listing, ReviewTotals._fields, ((*each, id_) for id_, each in totals.items()))
@@ -103,7 +94,7 @@ def store_review_totals(totals: Mapping[int, ReviewTotals]) -> None:
 
 def _card(listings: Sequence[Sequence[Any]], offers: Sequence[Any]) -> list[Any]:
     columns = list(zip(*listings, strict=True)) or [()] * (len(_CARD_FIELDS) - len(_Terms()))
-    # The oldest listing that has a value gives it, so a newcomer cannot reword a shared page.
+    # The first listing that has a value gives it, so a newcomer cannot reword a shared page.
     wording = [
         next(filter(None, values), default)
         for values, default in zip(columns, _Wording(), strict=False)

@@ -7,14 +7,20 @@ from dataclasses import dataclass, field
 from django.utils.text import slugify
 
 from catalog.models import Category
+from shops.models import Shop
 
 SEPARATOR = " > "
 
 
-def category_ids(paths: Iterable[str]) -> dict[str, int]:
-    """The category of each path, created with its parents if new. Call inside `catalog_write`."""
+def category_ids(shop: Shop, paths: Iterable[str]) -> dict[str, int]:
+    """The category of each path, created with its parents if new. Call inside `catalog_write`.
+
+    Only an approved shop's paths count, since the first to use a category names it for all.
+    """
+    if not Shop.objects.filter(id=shop.id, status=Shop.Status.APPROVED).exists():
+        return {}
     names: dict[str, str] = {}
-    for path in paths:
+    for path in dict.fromkeys(filter(None, paths)):
         parts = path.split(SEPARATOR)
         names |= {SEPARATOR.join(parts[: depth + 1]): part for depth, part in enumerate(parts)}
     stored = Category.objects.filter(key__in=[path.casefold() for path in names])

@@ -10,7 +10,7 @@ from django.utils import timezone
 from catalog.models import Offer, PriceChange
 from core.bulk import insert_rows
 from core.progress import Progress
-from core.tables.cells import Code, Text
+from core.tables.cells import Code, Text, means_no_value
 from core.tables.reading import Column, Record, Table
 from core.tables.report import Report
 from core.tables.source import Limits
@@ -28,6 +28,12 @@ class Subject(NamedTuple):
     offer_id: int | None = None
 
 
+class _Customer(Code):
+    def read(self, cell: str) -> str | None:
+        is_nameless = means_no_value(cell) or cell.lower() in ("anonymous", "guest", "unknown")
+        return None if is_nameless else super().read(cell)
+
+
 def subject_columns(*, sku_required: bool = True) -> list[Column]:
     return [
         Column("shop", Text(200), ("store", "seller"), required=True),
@@ -36,7 +42,7 @@ def subject_columns(*, sku_required: bool = True) -> list[Column]:
 
 
 def customer_column(*, required: bool) -> Column:
-    return Column("customer", Code(200), ("customer id", "user", "user id"), required=required)
+    return Column("customer", _Customer(200), ("customer id", "user", "user id"), required=required)
 
 
 def with_subjects(

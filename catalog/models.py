@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from runs.models import Job
@@ -42,6 +42,20 @@ class Product(models.Model):
         return self.rating_sum / self.rating_count if self.rating_count else None
 
 
+class OrderedJSONField(models.JSONField):
+    """PostgreSQL's own JSON type would sort the keys."""
+
+    def db_type(self, connection: object) -> str:
+        return "text"
+
+
+class ListingQuerySet(models.QuerySet["Listing"]):
+    def public(self) -> "ListingQuerySet":
+        """Those that word a page come first: the oldest, and before any that merged into it."""
+        approved = self.filter(shop__status=Shop.Status.APPROVED)
+        return approved.order_by(F("former_product").asc(nulls_first=True), "id")
+
+
 class Listing(models.Model):
     """One shop's own description of a product."""
 
@@ -49,6 +63,10 @@ class Listing(models.Model):
     key = models.TextField(help_text="How the shop's files name it.")
     # Null only inside the transaction that adds the listing, until matching has run.
     product = models.ForeignKey(Product, models.PROTECT, null=True, related_name="listings")
+    # The page that it left in a merge, and gets back if the merge is undone.
+    former_product = models.ForeignKey(
+        Product, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     title = models.CharField(max_length=1000)
     description = models.TextField(blank=True)
@@ -56,7 +74,7 @@ class Listing(models.Model):
     model = models.CharField(max_length=200, blank=True)
     category_path = models.TextField(blank=True, help_text="As the shop wrote it.")
     category = models.ForeignKey(Category, models.PROTECT, null=True, related_name="+")
-    attributes = models.JSONField(default=dict)
+    attributes = OrderedJSONField(default=dict)
     image = models.TextField(blank=True, help_text="The address or path in the shop's file.")
     picture = models.CharField(max_length=32, blank=True, help_text="Our stored copy.")
 
@@ -65,6 +83,8 @@ class Listing(models.Model):
     rating_sum = models.FloatField(default=0, db_default=0)
     opinion_count = models.PositiveIntegerField(default=0, db_default=0)
     polarity_sum = models.FloatField(default=0, db_default=0)
+
+    objects = ListingQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["shop", "key"], name="one_listing_per_key")]

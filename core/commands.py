@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO, Any
@@ -37,11 +38,22 @@ class StoreCommand(BaseCommand):
     def prepare(self, options: dict[str, Any]) -> None:
         open_store()
 
-    def progress(self, message: str) -> None:
+    def tell(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
+
+    def progress(self, message: str) -> None:
+        self.tell(message)
 
 
 class ImportCommand(StoreCommand):
+    _quiet_until = 0.0
+
+    def progress(self, message: str) -> None:
+        """At most a line a second."""
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + 1
+            self.tell(message)
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="a CSV file, plain or gzipped")
         parser.add_argument("--json", action="store_true", help="print the report as one object")
@@ -57,11 +69,11 @@ class ImportCommand(StoreCommand):
         with file:
             report = self.read(file, options)
         for problem in report.problems[:_PROBLEMS_PRINTED]:
-            self.progress(str(problem))
+            self.tell(str(problem))
         if report.rejected > _PROBLEMS_PRINTED:
-            self.progress(f"... and {report.rejected - _PROBLEMS_PRINTED:,} more rejected rows.")
+            self.tell(f"... and {report.rejected - _PROBLEMS_PRINTED:,} more rejected rows.")
         for note in report.notes:
-            self.progress(note)
+            self.tell(note)
         self.stdout.write(json.dumps(report.as_dict()) if options["json"] else report.summary())
         if report.rejected == report.rows:
             raise CommandError(f"No row could be imported. {report.problems[0]}")

@@ -7,5 +7,5 @@ urlpatterns = [
     path("train/", views.train, name="dashboard-train"),
     path("runs/<int:run_id>/", views.run, name="dashboard-run"),
     path("shops/", views.shops, name="dashboard-shops"),
-    path("shops/<str:slug>/status/", views.change_shop_status, name="dashboard-shop-status"),
+    path("shops/<shop:slug>/status/", views.change_shop_status, name="dashboard-shop-status"),
 ]

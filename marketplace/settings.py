@@ -1,4 +1,4 @@
-"""Settings come from the environment; docs/settings.md lists the variables."""
+"""Settings come from the environment; docs/running.md lists the variables."""
 
 from pathlib import Path
 from typing import Any

@@ -90,7 +90,7 @@ def _follow_plan(terms: Terms, cost: int, plan: Plan, money: ShowMoney) -> Advic
         return Advice(terms.price, Basis.NONE, reason)
     price = allowed_price(terms, terms.price + move * largest_step(terms.price))
     if move == HOLD:
-        reason = "Keep the price: by your past sales, a step either way would gain little or lose."
+        reason = "Keep the price: by the demand model, a step either way would gain little or lose."
     elif price <= cost:
         price, reason = terms.price, "Keep the price: a step down would leave no margin."
     elif price > terms.price:
@@ -107,9 +107,13 @@ def _follow_plan(terms: Terms, cost: int, plan: Plan, money: ShowMoney) -> Advic
     return Advice(price, Basis.MODEL, reason)
 
 
+def _evidence(plan: Plan) -> str:
+    return "the demand model points" if plan.is_rough else "your past sales point"
+
+
 def _why_raise(terms: Terms, cost: int, plan: Plan, price: int) -> str:
     ratio = plan.sales_ratio(terms, price)
-    effect = f"Raise the price: your past sales point to about {1 - ratio:.0%} fewer units"
+    effect = f"Raise the price: {_evidence(plan)} to about {1 - ratio:.0%} fewer units"
     if ratio * (price - cost) > terms.price - cost:
         return f"{effect}, which the wider margin makes up for."
     if terms.stock is not None and (days := terms.stock / plan.daily_units) < _SHORT_STOCK_DAYS:
@@ -120,7 +124,7 @@ def _why_raise(terms: Terms, cost: int, plan: Plan, price: int) -> str:
 
 def _why_cut(terms: Terms, cost: int, plan: Plan, price: int) -> str:
     ratio = plan.sales_ratio(terms, price)
-    effect = f"Lower the price: your past sales point to about {ratio - 1:.0%} more units"
+    effect = f"Lower the price: {_evidence(plan)} to about {ratio - 1:.0%} more units"
     if ratio * (price - cost) > terms.price - cost:
         return f"{effect}, which makes up for the thinner margin."
     if terms.rival_price is not None and terms.rival_price <= price:

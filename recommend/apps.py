@@ -20,7 +20,7 @@ class RecommendConfig(AppConfig):
                 name="recommend",
                 title="Collaborative filtering",
                 summary="SVD and nearest neighbours, for products and for shops.",
-                without_it="Lists go by similar text and the number of reviews.",
+                without_it="Lists go by similar text and the number of events and reviews.",
                 load_trainer=_trainer,
             )
         )

@@ -1,21 +1,20 @@
 """The store's lists for one shopper: each finds its candidates, and `hybrid.rank` orders them."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from catalog.models import Product
 from core.arrays import Floats, Ints, look_up, scaled_to_one
-from recommend.collaborative.recommender import History, Recommender, untrained
+from recommend.collaborative.recommender import History, Recommender
 from recommend.collaborative.settings import RecommendSettings
 from recommend.hybrid import Ranking, rank
-from recommend.popular import most_popular, popular_across_departments
+from recommend.popular import most_popular, popular_across_departments, stand_in
 from runs.live import LiveModel
 from search.live import Snapshot, live_catalog
 from search.neighbours import Scores, total
 from search.query import find
-from search.shelf import Shelf
 from shops.models import Shop
 
 # How far the shopper's taste can move a product that is relevant for another reason.
@@ -33,7 +32,7 @@ class Lists:
         self.history = history
         self.catalog = catalog or live_catalog.get()
         self.shelf = self.catalog.shelf
-        self._recommender = live_recommender.get() or _stand_in(self.shelf)
+        self._recommender = live_recommender.get() or stand_in(self.shelf)
 
     @property
     def is_personal(self) -> bool:
@@ -67,7 +66,7 @@ class Lists:
     def similar_to(self, product: Product, *, limit: int, offset: int = 0) -> Ranking:
         """Alike in text, and more so if the same shoppers chose both."""
         text = self.catalog.base.similar.row(product.id)
-        if not len(text.ids) or product.id in self.catalog.reworded:  # newer than the model
+        if not len(text.ids) or self.catalog.is_reworded(product.id):  # newer than the model
             ids, values = find(self.catalog.index, product.title, weakest_share=0).scores
             text = Scores(ids, values * (ids != product.id)).best(_SIMILAR_CANDIDATES)
         chosen = self._recommender.together.row(product.id)
@@ -99,9 +98,3 @@ class Lists:
     def _recommended(self, ids: Ints, limit: int, offset: int) -> Ranking:
         taste = np.where(self.shelf.buyable[ids], self._taste(ids), 0.0)
         return rank(self.shelf, Scores(ids, taste), limit=limit, offset=offset)
-
-
-@lru_cache(maxsize=1)
-def _stand_in(shelf: Shelf) -> Recommender:
-    """With no model, a history still leads on by text, and reviews show what is popular."""
-    return untrained(shelf.rows["rating_count"].astype(np.float32))

@@ -1,20 +1,36 @@
 """What to show when nothing is known of the shopper. The same for all, so it is cached."""
 
+import time
 from functools import lru_cache
 
 import numpy as np
 
+from activity.models import Event
 from core.arrays import Ints, look_up, scaled_to_one
-from recommend.collaborative.recommender import Recommender
+from recommend.collaborative.recommender import Recommender, untrained
 from recommend.hybrid import parts, weighted_sum
 from search.neighbours import Scores
 from search.shelf import Shelf
 
+_STAND_IN_EVENTS = 20_000
 _PER_DEPARTMENT = 200
 # Each product counts this much less than the one before it in its department.
 _REPEAT_DISCOUNT = 0.93
 # What a large department's first product gets with no recorded interest at all.
 _DEPARTMENT_SHARE = 0.6
+
+
+def stand_in(shelf: Shelf) -> Recommender:
+    """With no model, a history still leads on by text, and raw counts show what is popular."""
+    return _stand_in(shelf, minute=int(time.monotonic() / 60))
+
+
+@lru_cache(maxsize=1)
+def _stand_in(shelf: Shelf, minute: int) -> Recommender:
+    newest = Event.objects.order_by("-id").values_list("listing__product", flat=True)
+    size = len(shelf.rows)
+    events = np.bincount(np.fromiter(newest[:_STAND_IN_EVENTS], int), minlength=size)[:size]
+    return untrained((events + shelf.rows["rating_count"]).astype(np.float32))
 
 
 @lru_cache(maxsize=1)

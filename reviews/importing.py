@@ -1,7 +1,8 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -10,7 +11,7 @@ from catalog.history import LIMITS, Subject, customer_column, subject_columns, w
 from core.bulk import in_turns, insert_rows
 from core.errors import RefusalError
 from core.progress import Progress, silent
-from core.tables.cells import CellError, Code, Text
+from core.tables.cells import CellError, Code, Reader, Text
 from core.tables.dates import Moment
 from core.tables.numbers import Number
 from core.tables.reading import Column, Record, Table
@@ -32,13 +33,29 @@ class _Incoming:
 
 
 class _Stars(Number):
-    observes = False  # nobody gives a thousand stars, so any mark is a decimal one
+    units = ("1-5", "out of 5", "stars")
+    rated = out_of_ten = 0
+
+    def observe(self, cell: str, row: int) -> None:
+        with suppress(CellError):
+            if stars := self._stars(cell):
+                self.rated += 1
+                self.out_of_ten += 5 < stars <= 10
+
+    def settle(self, heading: str, others: Sequence[Reader]) -> None:
+        # Its fours and fives would pass for praise.
+        if self.out_of_ten >= max(2, 0.3 * self.rated):
+            raise RefusalError(f"The column {heading!r} seems to be out of 10. Give 1 to 5 stars.")
 
     def read(self, cell: str) -> float | None:
-        stars = super().read(_OUT_OF_FIVE.sub("", cell[:60]).replace(",", "."))
+        stars = self._stars(cell)
         if stars is not None and not 1 <= stars <= 5:
             raise CellError("not from 1 to 5 stars")
         return stars
+
+    def _stars(self, cell: str) -> float | None:
+        # Nobody gives a thousand stars, so any mark is a decimal one.
+        return super().read(_OUT_OF_FIVE.sub("", cell[:60]).replace(",", "."))
 
 
 def import_reviews(file: IO[bytes], progress: Progress = silent) -> HistoryReport:

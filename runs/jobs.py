@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 class JobKind:
     name: str
     # Must be safe to run again. A RefusalError fails the job; any other error is retried.
+    # Reporting progress raises if the attempt has been taken away, so do it before each write.
     work: Callable[[Job, Progress], dict[str, Any]]
     queue: str = QUICK
     # Tidies up after an attempt that was cut off.
@@ -79,7 +80,8 @@ def perform(job_id: int, progress: Progress = silent) -> None:
     job.status, job.attempt = Job.Status.RUNNING, job.attempt + 1
 
     def report(message: str) -> None:
-        _attempt(job).update(progress=message[:200])
+        if not _attempt(job).update(progress=message[:200]):
+            raise RefusalError("The job was given to another worker.")
         progress(message)
 
     try:

@@ -9,6 +9,10 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any
 
+from django.db import transaction
+from django.db.models import BigIntegerField
+from django.db.models.functions import Coalesce
+
 from core.bulk import exclusively
 from core.errors import RefusalError
 from core.processes import child_environment, python_command
@@ -59,7 +63,9 @@ def _train(job: Job, progress: Progress) -> dict[str, Any]:
     failures = []
     for name in job.arguments["models"]:
         if name not in done:
-            run = ModelRun.objects.create(model=name, job=job)
+            with transaction.atomic():
+                progress(f"{name}: Starting")
+                run = ModelRun.objects.create(model=name, job=job)
             if failure := _fit_in_subprocess(run, progress):
                 end_run(run, ModelRun.Status.FAILED, failure)
                 failures.append(f"{name}: {failure}")
@@ -94,7 +100,9 @@ def _fit_in_subprocess(run: ModelRun, progress: Progress) -> str | None:
     row.update(
         seconds=time.monotonic() - started,
         cpu_seconds=usage.ru_utime + usage.ru_stime,
-        peak_memory=usage.ru_maxrss * _RUSAGE_BYTES,
+        peak_memory=Coalesce(
+            "peak_memory", usage.ru_maxrss * _RUSAGE_BYTES, output_field=BigIntegerField()
+        ),
     )
     if process.returncode == -signal.SIGALRM:
         return "It ran past the time limit."

@@ -1,16 +1,18 @@
 """The inverted index: TF-IDF with BM25's length weighting, each term counted once a field."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from core.arrays import Mask, look_up
-from search.neighbours import Scores, SparseRows
+from core.arrays import Ints
+from search.neighbours import NO_SCORES, Scores, SparseRows
 from search.words import stem, words
 
+GONE = -1
 _DESCRIPTION_CHARACTERS = 2000
 
 
@@ -95,20 +97,23 @@ def build_postings(documents: Iterable[Document]) -> Postings:
 
 @dataclass(frozen=True)
 class Index:
-    """A large stored base, and a small overlay of the products reworded since."""
+    """A large stored base, and small segments of the products reworded since."""
 
     settings: SearchSettings
-    base: Postings
-    overlay: Postings
-    # By product id: whether it is for sale, and whether its base entry is also up to date.
-    listed: Mask
-    current_in_base: Mask
+    segments: Sequence[Postings]
+    # By product id, the segment whose entry counts, or GONE if the product is not for sale.
+    segment_of: Ints
+
+    @cached_property
+    def products(self) -> int:
+        return int(np.count_nonzero(self.segment_of != GONE))
 
     def matches(self, term: str) -> Scores:
         """The products for sale that hold this term, with its weight in each."""
-        parts = []
-        for postings, usable in ((self.base, self.current_in_base), (self.overlay, self.listed)):
-            row = postings.rows.row(postings.terms.get(term, len(postings.terms)))
-            keep = look_up(usable, row.ids)
-            parts.append((row.ids[keep], row.values[keep]))
+        parts = [NO_SCORES]
+        for number, postings in enumerate(self.segments):
+            if term in postings.terms:
+                ids, weights = postings.rows.row(postings.terms[term])
+                keep = self.segment_of[ids] == number
+                parts.append(Scores(ids[keep], weights[keep]))
         return Scores(*map(np.concatenate, zip(*parts, strict=True)))

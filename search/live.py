@@ -7,11 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from catalog.models import CatalogChange
+from core.arrays import Ints, look_up
 from runs.live import LiveModel
 from search.base import Base
-from search.index import Document, Index, Postings, SearchSettings, build_postings, document
+from search.index import GONE, Document, Index, Postings, SearchSettings, build_postings, document
 from search.reading import product_texts, shelf_rows
 from search.shelf import Shelf
+
+# The overlay grows in segments, and a change rebuilds only the last: this bounds its cost.
+_SEGMENT_PRODUCTS = 500
+_PATIENCE_SECONDS = 0.25
 
 live_base = LiveModel("search", Base.stored)
 
@@ -21,16 +26,25 @@ class Snapshot:
     base: Base
     last_change: int
     shelf: Shelf
-    # The products reworded since the base; None for one that is no longer public.
-    reworded: dict[int, Document | None]
-    overlay: Postings
+    segments: tuple[Postings, ...]  # the base's, then the overlay's
+    # By product id, the segment that has its present text. Ids past the end have none yet.
+    segment_of: Ints
+    # The documents of the last segment, while it has room for more.
+    open_documents: dict[int, Document]
+
+    @classmethod
+    def of(cls, base: Base) -> "Snapshot":
+        return cls(base, base.last_change, base.shelf, (base.postings,), np.zeros(0, np.int32), {})
 
     @cached_property
     def index(self) -> Index:
-        current_in_base = self.shelf.listed.copy()
-        current_in_base[np.fromiter(self.reworded, int)] = False
-        base = self.base
-        return Index(base.settings, base.postings, self.overlay, self.shelf.listed, current_in_base)
+        segment_of = look_up(self.segment_of, np.arange(len(self.shelf.rows)))
+        return Index(
+            self.base.settings, self.segments, np.where(self.shelf.listed, segment_of, GONE)
+        )
+
+    def is_reworded(self, product_id: int) -> bool:
+        return product_id < len(self.segment_of) and bool(self.segment_of[product_id])
 
     def caught_up(self) -> "Snapshot":
         changes = CatalogChange.objects.filter(id__gt=self.last_change)
@@ -39,14 +53,21 @@ class Snapshot:
             return self
         shelf = self.shelf.updated(shelf_rows({product_id for _, product_id, _ in rows}))
         snapshot = replace(self, last_change=max(rows)[0], shelf=shelf)
-        if ids := {product_id for _, product_id, reworded in rows if reworded}:
-            documents = self.reworded | dict.fromkeys(ids)
-            documents |= {
-                text.id: document(text, self.base.settings) for text in product_texts(ids)
-            }
-            overlay = build_postings(filter(None, documents.values()))
-            return replace(snapshot, reworded=documents, overlay=overlay)
-        return snapshot
+        reworded = {product_id for _, product_id, is_reworded in rows if is_reworded}
+        return snapshot._with_new_text(reworded) if reworded else snapshot
+
+    def _with_new_text(self, ids: set[int]) -> "Snapshot":
+        documents = {id_: each for id_, each in self.open_documents.items() if id_ not in ids}
+        documents |= {text.id: document(text, self.base.settings) for text in product_texts(ids)}
+        closed = self.segments[:-1] if self.open_documents else self.segments
+        segment_of = look_up(self.segment_of, np.arange(len(self.shelf.rows)))
+        segment_of[list(ids)] = len(closed)
+        return replace(
+            self,
+            segments=(*closed, build_postings(documents.values())),
+            segment_of=segment_of,
+            open_documents=documents if len(documents) < _SEGMENT_PRODUCTS else {},
+        )
 
 
 class LiveCatalog:
@@ -55,16 +76,22 @@ class LiveCatalog:
         self._snapshot: Snapshot | None = None
 
     def get(self) -> Snapshot:
-        """Up to date with every committed change, at the cost of one small query."""
-        stored = live_base.get()
-        with self._lock:
+        """Up to date with every committed change, at the cost of one small query.
+
+        While another thread is reading in a large import, it is the snapshot from before.
+        """
+        stored, earlier = live_base.get(), self._snapshot
+        if not self._lock.acquire(timeout=_PATIENCE_SECONDS if earlier else -1) and earlier:
+            return earlier
+        try:
             snapshot = self._snapshot
             if snapshot is None or (stored and stored is not snapshot.base):
                 # Without a usable version, the process indexes the catalog for itself.
-                base = stored or Base.from_catalog(SearchSettings())
-                snapshot = Snapshot(base, base.last_change, base.shelf, {}, build_postings(()))
+                snapshot = Snapshot.of(stored or Base.from_catalog(SearchSettings()))
             self._snapshot = snapshot.caught_up()
             return self._snapshot
+        finally:
+            self._lock.release()
 
     def forget(self) -> None:
         self._snapshot = None

@@ -41,12 +41,11 @@ class _Search:
     def __init__(self, index: Index, query_words: Sequence[str]) -> None:
         self.index = index
         self.words = query_words
-        self.products = int(np.count_nonzero(index.listed))
         self.matches = cache(lambda word: index.matches(stem(word)))
         self.corrections: dict[str, str] = {}
 
     def scores(self) -> Scores:
-        scores, covered = np.zeros((2, len(self.index.listed)), np.float32)
+        scores, covered = np.zeros((2, len(self.index.segment_of)), np.float32)
         whole_query = 0.0
         for position in range(len(self.words)):
             ids, weights = _best_of(list(self._readings(position)))
@@ -60,7 +59,7 @@ class _Search:
         return Scores(ids, scores[ids] * coverage)
 
     def _rarity(self, matches: int) -> float:
-        return float(inverse_frequency(matches, self.products))
+        return float(inverse_frequency(matches, self.index.products))
 
     def _readings(self, position: int) -> Iterator[Scores]:
         """The products matched by each way to read one word of the query."""
@@ -99,7 +98,7 @@ class _Search:
         edits = 1 if is_known or len(word) < 5 else 2
         context = self._context(position)
         likelihoods = {}
-        for postings in (self.index.base, self.index.overlay):
+        for postings in self.index.segments:
             for near, distance, _ in process.extract(
                 word, postings.spellings, scorer=OSA.distance, score_cutoff=edits, limit=30
             ):
@@ -119,7 +118,7 @@ class _Search:
 
     def _context(self, position: int) -> Floats:
         """How well each product matches the query's other words."""
-        context = np.zeros(len(self.index.listed), np.float32)
+        context = np.zeros(len(self.index.segment_of), np.float32)
         for word in (*self.words[:position], *self.words[position + 1 :]):
             ids = self.matches(word).ids
             context[ids] += self._rarity(len(ids))

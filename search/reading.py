@@ -10,7 +10,6 @@ from catalog.models import CatalogChange, Listing, Product
 from core.bulk import batches
 from search.index import ProductText
 from search.shelf import FIELDS
-from shops.models import Shop
 
 _BATCH = 2000
 
@@ -34,10 +33,8 @@ def product_texts(product_ids: Iterable[int]) -> Iterator[ProductText]:
     fields = ("title", "brand", "model", "category_path", "attributes", "description")
     for batch in batches(product_ids, _BATCH):
         listings = defaultdict(list)
-        rows = Listing.objects.filter(product__in=batch, shop__status=Shop.Status.APPROVED)
-        for product_id, *values in rows.order_by("id").values_list(
-            "product", *fields, "offers__barcode"
-        ):
+        rows = Listing.objects.public().filter(product__in=batch)
+        for product_id, *values in rows.values_list("product", *fields, "offers__barcode"):
             listings[product_id].append(values)
         for product_id in sorted(listings):
             titles, brands, models, categories, attributes, descriptions, barcodes = zip(

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from core.arrays import Floats
 from runs.scoring import Metric, Trial, mean
-from search.index import Index, ProductText, SearchSettings, build_postings, document
+from search.index import GONE, Index, ProductText, SearchSettings, build_postings, document
 from search.query import find
 
 _QUERIES = 400
@@ -26,10 +26,11 @@ def known_item_trial(texts: Sequence[ProductText], settings: SearchSettings) -> 
     queries = [_query(texts[at].title, chance, typo=n % 2 == 1) for n, at in enumerate(sought)]
 
     ids = np.array([text.id for text in texts])
-    listed = np.zeros(ids.max() + 1, bool)
-    listed[ids] = True
-    postings = build_postings(document(text, settings) for text in texts)
-    index = Index(settings, postings, build_postings(()), listed, listed)
+    segment_of = np.full(ids.max() + 1, GONE)
+    segment_of[ids] = 0
+    index = Index(
+        settings, [build_postings(document(text, settings) for text in texts)], segment_of
+    )
     plain = TfidfVectorizer(token_pattern=r"\w+")
     by_term = plain.fit_transform(" ".join(astuple(text)[1:]) for text in texts).T.tocsr()
 

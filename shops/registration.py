@@ -41,7 +41,14 @@ def shop_for_import(name: str) -> Shop:
     title = name.replace("-", " ").replace("_", " ").title() if name.islower() else name
     shop = new_shop(name, Shop.Status.APPROVED)
     shop.name = title[:80]
-    return Shop.objects.filter(slug=shop.slug).first() or shop
+    shop = Shop.objects.filter(slug=shop.slug).first() or shop
+    # Anyone can sign up under any name, and would then see the file's costs.
+    if shop.status == Shop.Status.PENDING and (member := shop.memberships.first()):
+        raise RefusalError(
+            f"{shop.slug} was opened by {member.user} and is waiting for approval. "
+            "Approve it first, or use another name."
+        )
+    return shop
 
 
 def open_shop(owner: User, name: str, description: str) -> Shop:

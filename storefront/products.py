@@ -1,5 +1,7 @@
 """Everything that a product's page shows about it."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, F
@@ -9,7 +11,6 @@ from django.shortcuts import get_object_or_404
 from catalog.cards import offer_order
 from catalog.models import Listing, Offer, Product
 from reviews.models import Review
-from shops.models import Shop
 from storefront.cards import picture_url, product_url
 
 _REVIEWS_SHOWN = 6
@@ -45,8 +46,8 @@ def find_product(product_id: int) -> Product:
 
 def details(product: Product) -> ProductDetails:
     listings = list(
-        Listing.objects.filter(product=product, shop__status=Shop.Status.APPROVED)
-        .order_by("id")
+        Listing.objects.public()
+        .filter(product=product)
         .values_list("id", "description", "attributes", "model")
     )
     if not listings:  # its shop was suspended a moment ago
@@ -63,6 +64,18 @@ def details(product: Product) -> ProductDetails:
         offers=sorted(offers.annotate(title=F("listing__title")), key=offer_order),
         listing_ids=list(ids),
     )
+
+
+def badged_offers(offers: Sequence[Offer]) -> list[tuple[Offer, str]]:
+    """Each offer with its badge. Only offers in the same condition are compared."""
+    conditions = Counter(offer.condition for offer in offers)
+    best = {offer.condition: offer for offer in reversed(offers) if offer.in_stock}
+    badges = {
+        offer: f"Best {condition} price" if len(conditions) > 1 else "Best price"
+        for condition, offer in best.items()
+        if conditions[condition] > 1
+    }
+    return [(offer, badges.get(offer, "")) for offer in offers]
 
 
 def sentiment_shares(shown: ProductDetails) -> list[SentimentShare]:

@@ -10,7 +10,7 @@ urlpatterns = [
     path("products/<int:product_id>/<str:slug>/", views.product, name="product"),
     path("categories/<int:category_id>/", views.category, name="category"),
     path("categories/<int:category_id>/<str:slug>/", views.category, name="category"),
-    path("shops/<str:slug>/", views.shop, name="shop"),
+    path("shops/<shop:slug>/", views.shop, name="shop"),
     path("api/v1/search/", api.search),
     path("api/v1/recommendations/", api.recommendations),
     path("api/v1/recommendations/shops/", api.recommended_shops),

@@ -100,6 +100,7 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
     context = {
         "shown": shown,
         "product": found,
+        "offers": products.badged_offers(shown.offers),
         "branch": lists.shelf.tree.branches.get(found.category_id or 0),
         "sentiments": products.sentiment_shares(shown),
         "reviews": products.latest_reviews(shown),

@@ -104,7 +104,7 @@ def _merged_attributes(
 
 
 def _write_listings(shop: Shop, changes: Sequence[Change]) -> None:
-    categories = category_ids({path for each in changes if (path := each.listing["category_path"])})
+    categories = category_ids(shop, [change.listing["category_path"] for change in changes])
     fields = (*_NEW_LISTING, "category")
 
     def values(change: Change) -> tuple[Any, ...]:

@@ -49,13 +49,17 @@ def import_catalog(
     catalog = PlainCatalog(file)
     report = CatalogReport()
     remarks: Counter[str] = Counter()
-    for rows in in_turns(_first_of_each(catalog.rows(report, progress), report), BATCH):
+    for rows in in_turns(_first_of_each(catalog.rows(report), report), BATCH):
+        position = f"Row {report.rows:,} of {catalog.length:,}"
         if dry_run:
+            progress(position)
             changes = _acceptable(plan_changes(shop, rows), report)
         else:
             if picture_folder:
                 _attach_pictures(rows, picture_folder.resolve(), remarks)
             with catalog_write():
+                # In the transaction: a job's progress raises once the job is no longer ours.
+                progress(position)
                 if changes := _acceptable(plan_changes(shop, rows), report):
                     if not shop.id:
                         shop.save()

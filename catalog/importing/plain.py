@@ -11,8 +11,7 @@ from catalog.categories import SEPARATOR
 from catalog.models import Offer
 from core.errors import RefusalError
 from core.money import store_currency
-from core.progress import Progress
-from core.tables.cells import CellError, Choice, Code, Text
+from core.tables.cells import CellError, Choice, Code, Text, spaced
 from core.tables.dates import Day
 from core.tables.numbers import Count, Money, SameCurrency
 from core.tables.reading import Column, Table
@@ -24,9 +23,7 @@ MAX_CATEGORY_DEPTH = 10
 
 # An unknown column becomes a public attribute, unless it may tell what the shop pays, or to whom.
 _PRIVATE = re.compile(
-    r"\b(cost(?!um)|cogs|wholesale|supplier|margin|mark.?up|profit|internal (note|comment)"
-    r"|(purchase|buy|buying|trade|dealer).?price)",
-    re.IGNORECASE,
+    r"cost(?!um)|price|\b(cogs|wholesale|supplier|margin|mark ?up|profit|internal (note|comment))"
 )
 
 # A stored field, and the value it has when a file does not give one or clears it.
@@ -97,7 +94,7 @@ def _columns() -> list[Column]:
         Column("model", Code(200), ("mpn", "model number", "model no", "model code")),
         Column("condition", Choice(conditions)),
         Column("manufactured", _Manufactured()),
-        Column("warranty", Text(200)),
+        Column("warranty", Text(200), units=["months"]),
         Column("image", Text(2000), ("image url", "picture")),
         Column("currency", SameCurrency(currency)),
         Column("product_id", Text(200)),  # ours, from an export: read and dropped
@@ -105,7 +102,7 @@ def _columns() -> list[Column]:
 
 
 def _attribute_reader(heading: str) -> Text | None:
-    return None if _PRIVATE.search(heading.replace("_", " ")) else Text(5000)
+    return None if _PRIVATE.search(spaced(heading)) else Text(5000)
 
 
 class PlainCatalog:
@@ -113,6 +110,13 @@ class PlainCatalog:
         self._table = Table(file, _columns(), LIMITS, extra=_attribute_reader)
         if not self._table.names & {"sku", "title"}:
             raise RefusalError("The header needs a sku or a title column.")
+        prices = [heading for heading in self._table.ignored if "price" in heading.lower()]
+        if prices and "price" not in self._table.names:
+            raise RefusalError(
+                f"The column {prices[0]!r} may not hold selling prices in {store_currency().code}. "
+                "If it does, head it price; if not, remove it."
+            )
+        self.length = self._table.length
 
     def notes(self) -> Iterator[str]:
         if names := self._table.extra_names:
@@ -120,8 +124,8 @@ class PlainCatalog:
         if names := self._table.ignored:
             yield f"Columns left out, as they look private: {', '.join(names)}."
 
-    def rows(self, report: Report, progress: Progress) -> Iterator[CatalogRow]:
-        for record in self._table.records(report, progress):
+    def rows(self, report: Report) -> Iterator[CatalogRow]:
+        for record in self._table.records(report):
             values = record.values
             if "category" in values:
                 values["category_path"] = values.pop("category")

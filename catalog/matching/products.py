@@ -6,8 +6,10 @@ from collections.abc import Collection, Mapping
 from django.db.models import Count, F, Window
 
 from catalog.matching.grouping import Candidate, group
-from catalog.models import Identifier, Listing, Offer, Product
-from core.bulk import batches, insert_defaults, insert_rows, update_rows
+from catalog.matching.pages import Place, assign_pages
+from catalog.models import Identifier, Listing, Offer
+from core.bulk import batches, insert_rows
+from shops.models import Shop
 
 # More uses of one identifier in one shop make it a placeholder, and it is not even read.
 _MOST_USES_IN_A_SHOP = 5
@@ -29,25 +31,31 @@ def match_listings(shop_id: int, identifiers: Mapping[int, Collection[str]]) -> 
         ("listing", "shop", "value"),
         ((id_, shop_id, value) for id_, each in identifiers.items() for value in each),
     )
-    products, usable = _neighbourhood(set(identifiers), values)
-    return _assign(_groups(products.keys(), usable), products)
+    return regroup(set(identifiers), values)
+
+
+def regroup(listing_ids: set[int], values: Collection[str] = ()) -> set[int]:
+    """Group again all that these listings and identifiers touch, as `match_listings` does."""
+    places, holders = _neighbourhood(listing_ids, set(values))
+    return assign_pages(_groups(places, holders), places)
 
 
 def _neighbourhood(
     listings: set[int], values: set[str]
-) -> tuple[dict[int, int | None], dict[str, list[int]]]:
+) -> tuple[dict[int, Place], dict[str, list[int]]]:
     """All the listings reached through a shared identifier or page, and who holds what."""
-    products: dict[int, int | None] = {}
+    places: dict[int, Place] = {}
     holders: dict[str, list[int]] = {}
     seen_products: set[int | None] = {None}
     while listings or values:
         for batch in batches(listings, _IDS_PER_QUERY):
-            rows = Listing.objects.filter(id__in=batch)
-            for id_, product_id, value in rows.values_list("id", "product", "identifiers__value"):
-                products[id_] = product_id
+            for id_, page, former, status, value in Listing.objects.filter(
+                id__in=batch
+            ).values_list("id", "product", "former_product", "shop__status", "identifiers__value"):
+                places[id_] = Place(page, former, status == Shop.Status.APPROVED)
                 if value and value not in holders:
                     values.add(value)
-        pages = {products[id_] for id_ in listings} - seen_products
+        pages = {places[id_].page for id_ in listings} - seen_products
         seen_products |= pages
         listings = set()
         for page_batch in batches(pages, _IDS_PER_QUERY):
@@ -64,12 +72,12 @@ def _neighbourhood(
             ):
                 holders[value].append(id_)
                 listings.add(id_)
-        listings -= products.keys()
+        listings -= places.keys()
         values = set()
-    return products, holders
+    return places, holders
 
 
-def _groups(listing_ids: Collection[int], holders: Mapping[str, list[int]]) -> list[list[int]]:
+def _groups(places: Mapping[int, Place], holders: Mapping[str, list[int]]) -> list[list[int]]:
     identifiers = defaultdict(set)
     for value, ids in holders.items():
         for id_ in ids:
@@ -81,35 +89,14 @@ def _groups(listing_ids: Collection[int], holders: Mapping[str, list[int]]) -> l
         offers = Offer.objects.filter(listing__in=batch)
         for id_, condition in offers.values_list("listing", "condition"):
             conditions[id_].add(condition)
-        rows = Listing.objects.filter(id__in=batch).values_list("id", "shop", "title", "attributes")
+        rows = Listing.objects.filter(id__in=batch)
         candidates += [
             Candidate(
-                id_, shop, title, frozenset(conditions[id_]), traits, frozenset(identifiers[id_])
+                **row,
+                is_public=places[row["id"]].is_public,
+                conditions=frozenset(conditions[row["id"]]),
+                identifiers=frozenset(identifiers[row["id"]]),
             )
-            for id_, shop, title, traits in rows
+            for row in rows.values("id", "shop_id", "title", "brand", "attributes")
         ]
-    return group(candidates) + [[id_] for id_ in listing_ids if id_ not in contested]
-
-
-def _assign(groups: list[list[int]], before: Mapping[int, int | None]) -> set[int]:
-    """A page stays with the largest group that was on it. Groups left without get new ones."""
-    after: dict[int, int] = {}
-    taken: set[int] = set()
-    homeless = []
-    for members in sorted(groups, key=lambda each: (-len(each), each[0])):
-        free = [page for id_ in members if (page := before[id_]) and page not in taken]
-        if free:
-            taken.add(min(free))
-            after |= dict.fromkeys(members, min(free))
-        else:
-            homeless.append(members)
-    created = insert_defaults(Product, len(homeless))
-    for members, product_id in zip(sorted(homeless), created, strict=True):
-        after |= dict.fromkeys(members, product_id)
-
-    moved = {id_: page for id_, page in after.items() if page != before[id_]}
-    update_rows(Listing, ("product",), ((page, id_) for id_, page in moved.items()))
-    left = {old: page for id_, page in moved.items() if (old := before[id_])}
-    emptied = ((page, old) for old, page in left.items() if old not in taken)
-    update_rows(Product, ("merged_into",), emptied)
-    return {*moved.values(), *left}
+    return group(candidates) + [[id_] for id_ in places if id_ not in contested]

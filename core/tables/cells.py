@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from core.tables.writing import FORMULA
@@ -24,11 +24,18 @@ def plain_name(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
+def spaced(text: str) -> str:
+    """Lower-case words: `AvgCost` and `avg_cost` both give "avg cost"."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))).casefold()
+
+
 class Reader:
     """Reads the cells of one column of one file. `read` gives None for "no value"."""
 
     # Whether the whole column must be observed before any of its cells can be read.
     observes = False
+    # What a heading may add to the column's name without changing its meaning: "Stock (pcs)".
+    units: Collection[str] = ()
 
     def observe(self, cell: str, row: int) -> None:
         """Take note of how the column is written."""

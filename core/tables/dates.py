@@ -32,6 +32,7 @@ class Moment(Reader):
         self.day_first: set[bool] = set()
         self.open_cell: tuple[int, str] | None = None
         self.zone = timezone.get_default_timezone()
+        self.units = ("YYYY-MM-DD", str(self.zone))
         # Time windows end at the newest data, so one mistyped year would spoil every model.
         self.latest = timezone.now() + timedelta(days=2)
 
@@ -86,6 +87,8 @@ class Moment(Reader):
         if _SPREADSHEET_DAYS.fullmatch(cell):
             seconds = round(float(cell.replace(",", ".")) * 86_400)
             return _SPREADSHEET_EPOCH + timedelta(seconds=seconds)
+        if cell.isdecimal() and len(cell) < 8:  # 2024, or 240325 in any order
+            raise ValueError
         try:
             return datetime.fromisoformat(cell)
         except ValueError:

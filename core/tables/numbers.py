@@ -72,7 +72,7 @@ class Number(Reader):
         row, cell = self.open_cell
         written = "," if "," in cell else "."
         elsewhere = {mark for each in others if isinstance(each, Number) for mark in each.marks}
-        marks = self.marks or self.natural_marks(written) or elsewhere
+        marks = self.marks or elsewhere or self.natural_marks(written)
         if len(marks) != 1:
             raise RefusalError(
                 f"Row {row}, {heading} {cell!r} is ambiguous: the {written!r} could mark decimals "
@@ -110,6 +110,8 @@ class Number(Reader):
 
 
 class Count(Number):
+    units = ("pcs", "units")
+
     def natural_marks(self, written: str) -> set[str]:
         # 5.000 is as likely five units from a stock system as five thousand.
         assert self.open_cell
@@ -132,15 +134,7 @@ class Money(Number):
     def __init__(self, currency: Currency) -> None:
         super().__init__()
         self.currency = currency
-
-    def settle(self, heading: str, others: Sequence[Reader]) -> None:
-        for unit in re.findall(r"[^\s()\[\]_,]+", heading)[1:]:
-            if _names_a_currency(unit) and not is_written_for(self.currency, unit):
-                raise RefusalError(
-                    f"The column {heading!r} is in {unit}, but this store sells in "
-                    f"{self.currency.code}."
-                )
-        super().settle(heading, others)
+        self.units = (*_spellings(currency.code), "each", "incl tax", "incl vat", "inc vat")
 
     def natural_marks(self, written: str) -> set[str]:
         if self.currency.decimals == 0:

@@ -1,6 +1,7 @@
 """The one way in for every imported file: find the header, then read typed records."""
 
-import re
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from core.tables.source import Limits, Source
 CLEAR = "<clear>"
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 50
+_WIDEST_HEADER = 1000
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Column:
     reader: Reader
     aliases: Sequence[str] = ()
     required: bool = False
+    units: Sequence[str] = ()  # besides its reader's
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +69,7 @@ class Table:
         self.names = {column.name for column in header.known.values()}
         self.extra_names = [c.name for at, c in self._columns.items() if at not in header.known]
         self.ignored = [h for at, h in enumerate(header.cells) if h and at not in self._columns]
+        self._widths: Counter[int] = Counter()
         self.length = self._observe(limits)
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
@@ -80,6 +84,7 @@ class Table:
         for length, (number, cells) in enumerate(self._rows(), 1):
             if length > limits.rows:
                 raise RefusalError(f"The file has more than {limits.rows:,} rows. Split it.")
+            self._widths[len(cells)] += 1
             for at, reader in observers:
                 if at < len(cells) and cells[at]:
                     reader.observe(cells[at], number)
@@ -92,16 +97,17 @@ class Table:
     def records(self, report: Report, progress: Progress = silent) -> Iterator[Record]:
         """The good rows. The bad ones go into the report."""
         width = len(self._header.cells)
+        # Some programs end every row with a separator. One longer row has shifted cells.
+        widest = max(width, max(sorted(self._widths), key=self._widths.__getitem__))
         readers = [
             (at, column, lru_cache(256)(column.reader.read), at in self._header.known)
             for at, column in sorted(self._columns.items())
         ]
-        step = max(1000, self.length // 20)
         for number, cells in self._rows():
             report.rows += 1
-            if report.rows % step == 0 or report.rows == self.length:
+            if report.rows % 1000 == 0 or report.rows == self.length:
                 progress(f"Row {report.rows:,} of {self.length:,}")
-            if any(cells[width:]):
+            if len(cells) > widest or any(cells[width:]):
                 reason = f"more cells than the header; quote values with {self._header.separator!r}"
                 report.reject(number, "", "", reason)
                 continue
@@ -122,30 +128,46 @@ class Table:
                 yield record
 
 
-def _heading_name(heading: str) -> str:
-    """Drops the unit, so that "Price (USD)" and "PRICE" name the same column."""
-    return plain_name(re.sub(r"[(\[].*|[ _](?:in )?(?:USD|EUR|GBP)$", "", heading))
+def _heading_key(heading: str) -> str:
+    """Without case, spacing or punctuation. A currency's symbol stays, as it changes the sense."""
+    symbols = [each for each in heading[:200] if unicodedata.category(each) == "Sc"]
+    return plain_name(heading[:200]) + "".join(symbols)
 
 
-def _known_columns(cells: list[str], columns: Sequence[Column]) -> dict[int, Column]:
-    names = [_heading_name(cell) for cell in cells]
+def _headings(column: Column) -> list[set[str]]:
+    """What the column may be headed, best first. "Price (USD)" may do; "Price (cents)" cannot."""
+    units = ["", "optional", "required", *column.units, *column.reader.units]
+    return [
+        {
+            _heading_key(form)
+            for unit in units
+            for form in (name + unit, f"{name}in{unit}", unit + name)
+        }
+        for name in (column.name, *column.aliases)
+    ]
+
+
+def _known_columns(
+    cells: list[str], headings: Sequence[tuple[Column, list[set[str]]]]
+) -> dict[int, Column]:
+    keys = [_heading_key(cell) for cell in cells[:_WIDEST_HEADER]]
     known: dict[int, Column] = {}
-    for column in columns:
-        # The column's own name wins over an alias, and an earlier alias over a later one.
-        for name in map(plain_name, (column.name, *column.aliases)):
-            if name in names:
-                known |= {at: column for at, found in enumerate(names) if found == name}
-                break
+    for column, choices in headings:
+        if best := next((each for each in choices if not each.isdisjoint(keys)), None):
+            known |= {at: column for at, key in enumerate(keys) if key in best}
     return known
 
 
 def _find_header(source: Source, columns: Sequence[Column]) -> _Header:
     """The early row, under any separator, that names the most known columns."""
+    headings = [(column, _headings(column)) for column in columns]
     candidates = []
     for separator in _SEPARATORS:
         with suppress(RefusalError):  # quotes do not pair up under the wrong separator
             for number, cells in islice(source.rows(separator), _HEADER_WITHIN_ROWS):
-                candidates.append(_Header(separator, number, cells, _known_columns(cells, columns)))
+                candidates.append(
+                    _Header(separator, number, cells, _known_columns(cells, headings))
+                )
     if not candidates:
         next(source.rows(","), None)  # raises the reason, if there is one
         raise RefusalError("The file is empty.")
@@ -155,7 +177,11 @@ def _find_header(source: Source, columns: Sequence[Column]) -> _Header:
         raise RefusalError(f"No header row was found. Expected columns such as {expected}.")
     found = {column.name for column in header.known.values()}
     if missing := [each.name for each in columns if each.required and each.name not in found]:
-        raise RefusalError(f"The header in row {header.row} lacks: {', '.join(missing)}.")
+        unknown = [
+            repr(c[:40]) for at, c in enumerate(header.cells) if c and at not in header.known
+        ]
+        hint = f" Not recognised: {', '.join(unknown[:10])}." if unknown else ""
+        raise RefusalError(f"The header in row {header.row} lacks: {', '.join(missing)}.{hint}")
     return header
 
 

@@ -38,7 +38,8 @@ def latest_ratings(rows: pd.DataFrame) -> pd.DataFrame:
 def fit_recommender(behaviour: Behaviour, settings: RecommendSettings) -> Recommender:
     interests = _interests(behaviour.products)
     size = _size(behaviour.products)
-    age = (interests.time.max() - interests.time) / _SECONDS_A_DAY
+    # Not from the very newest event, or one fresh view would age a whole imported history.
+    age = (interests.time.quantile(0.99) - interests.time).clip(lower=0) / _SECONDS_A_DAY
     recency = settings.lasting_share + 0.5 ** (age / settings.trend_half_life_days)
     return Recommender(
         settings,

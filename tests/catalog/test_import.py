@@ -119,7 +119,16 @@ def test_an_import_cut_off_midway_can_be_run_again(operator, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "heading", ["Cost price", "Wholesale price", "cost (USD)", "Supplier cost"]
+    "heading",
+    [
+        "Cost price",
+        "Wholesale price",
+        "cost (USD)",
+        "Supplier cost",
+        "AvgCost",
+        "GrossMargin",
+        "Net price",
+    ],
 )
 def test_a_cost_under_another_name_never_reaches_shoppers(operator, client, heading):
     operator.catalog("a", f"sku,title,price,unit cost,{heading}\n1,Mug,5,1.11,2.37\n")
@@ -157,3 +166,9 @@ def test_a_picture_that_cannot_be_used_costs_only_itself(operator, client, image
     report = operator.catalog("a", f"sku,title,price,image\n1,Mug,5,{image}\n")
     assert report["notes"][0].startswith("Pictures not loaded")
     assert client.get("/api/v1/search/?q=mug").json()["results"][0]["picture"] is None
+
+
+def test_attributes_keep_the_files_order(operator, client):
+    operator.catalog("a", "sku,title,price,Screen size,RAM,Colour\n1,Laptop,5,14,8 GB,Red\n")
+    product = client.get(f"/api/v1/products/{operator.product_ids('a')['1']}/").json()
+    assert list(product["attributes"]) == ["Screen size", "RAM", "Colour"]

@@ -3,6 +3,7 @@ import threading
 import pytest
 from django.db import connection
 
+from catalog.models import Product
 from tests.conftest import Operator
 
 EAN = "4006381333931"
@@ -28,6 +29,7 @@ def coded(model, brand="Sony", **more):
         ({"barcode": EAN}, {"barcode": f"'0{EAN}"}),
         ({"barcode": "036000291452"}, {"barcode": "36000291452"}),
         (coded("PS-LX350H"), coded("pslx350h", "SONY")),
+        (coded("DSC-H10"), coded("DSCH10")),
         (coded("SH 350"), coded("SH-350")),
         (coded("DSC-W170", barcode=EAN), coded("Dsc-W170")),
         (coded("KX-1200", Colour="Gray", RAM="8GB"), coded("KX-1200", color="grey", ram="8 GB")),
@@ -46,8 +48,31 @@ def test_the_same_product_in_two_shops_is_one_page(operator, first, second):
             (coded(family), coded(family))
             for family in (
                 *("Ideapad", "Inspiron 15", "Latitude 5420", "ThinkPad X1", "Galaxy S21"),
-                *("XPS 13", "iPhone13", "PAVILION 14", "Nitro5", "2024", "N/A", "128GB"),
+                *("XPS 13", "iPhone13", "PAVILION 14", "Nitro5", "NITRO5", "2024", "N/A", "128GB"),
             )
+        ),
+        *(
+            (coded(spec), coded(spec))
+            for spec in ("RTX 4070", "i7-1165G7", "1080p", "8GB/256GB", "2023-2024", "IPHONE15PRO")
+        ),
+        *(
+            (coded("KX-1200", **one), coded("KX-1200", **other))
+            for one, other in (
+                ({"Storage (GB)": "256"}, {"storage_gb": "1024"}),
+                ({"Storage": "256GB"}, {"Capacity": "1TB"}),
+                ({"Capacity": "1.5 L"}, {"Capacity": "15 L"}),
+                ({"ScreenSize": "55"}, {"Screen size": "65"}),
+                ({"Pack quantity": "1"}, {"Pack quantity": "12"}),
+                ({"title": "T480 8GB 256GB"}, {"title": "T480 16 GB 256 GB"}),
+            )
+        ),
+        (
+            {"barcode": "123456789012", "title": "Dog food"},
+            {"barcode": "123456789012", "title": "Laptop"},
+        ),
+        (
+            {"barcode": EAN, "brand": "Purina", "title": "Dog food"},
+            {"barcode": EAN, "brand": "Dell", "title": "Laptop"},
         ),
         (coded("KX-1200"), coded("KX-1200", "Bose")),
         (coded("KX-1200", ""), coded("KX-1200", "")),
@@ -87,6 +112,30 @@ def test_a_corrected_barcode_undoes_the_merge_and_takes_its_reviews_along(operat
     operator.catalog("b", f"sku,barcode\n0,{OTHER_EAN}\n")
     pages = [client.get(f"/api/v1/products/{operator.product_ids(s)['0']}/").json() for s in "ab"]
     assert [(page["shop_count"], page["rating"]) for page in pages] == [(1, 5), (1, 1)]
+
+
+@pytest.mark.parametrize("rivals", ["b", "bcd"])
+def test_a_merge_and_its_undo_leave_every_address_as_it_was(operator, search, rivals):
+    sell(operator, "a", {"barcode": OTHER_EAN, "title": "Kettle"})
+    for shop in rivals:
+        sell(operator, shop, {"barcode": EAN, "title": "Toaster"})
+    before = [operator.product_ids(shop) for shop in "ab"]
+    operator.catalog("a", f"sku,barcode\n0,{EAN}\n")
+    assert same_product(operator)
+    if len(rivals) > 1:
+        assert (operator.product_ids("b"), search("kettle")) == (before[1], ["Toaster"])
+    operator.catalog("a", f"sku,barcode\n0,{OTHER_EAN}\n")
+    assert [operator.product_ids(shop) for shop in "ab"] == before
+    assert (search("kettle"), search("toaster")) == (["Kettle"], ["Toaster"])
+    assert not Product.objects.exclude(merged_into=None).exclude(title="").exists()
+
+
+def test_a_listing_that_could_be_either_colour_joins_neither(operator):
+    sell(operator, "a", coded("KX-1200"))
+    sell(operator, "b", coded("KX-1200", Colour="Red"))
+    assert same_product(operator)
+    sell(operator, "c", coded("KX-1200", Colour="Blue"))
+    assert len({operator.product_ids(shop)["0"] for shop in "abc"}) == 3
 
 
 def test_the_address_of_a_merged_product_leads_to_the_shared_page(operator, client, search):

@@ -1,10 +1,15 @@
+from datetime import timedelta
+
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 from PIL import Image
 
-from catalog.models import Listing, Upload
-from runs.jobs import perform
+from catalog.importing import importer
+from catalog.models import Listing, Offer, Upload
+from runs.jobs import perform, recover_jobs
+from runs.models import Job
 
 
 @pytest.fixture
@@ -54,3 +59,17 @@ def test_an_upload_cannot_name_the_servers_files(upload, tmp_path):
 def test_the_owner_downloads_the_catalog(upload, client, operator):
     downloaded = b"".join(client.get("/seller/a/catalog.csv").streaming_content)
     assert downloaded.decode("utf-8-sig") == operator.run("export_catalog", "--shop", "a")
+
+
+def test_a_worker_that_lost_the_job_writes_nothing(upload, monkeypatch):
+    plan = importer.in_turns
+
+    def stall_until_given_up(*arguments):
+        Job.objects.update(deadline=timezone.now() - timedelta(seconds=1))
+        recover_jobs()
+        return plan(*arguments)
+
+    monkeypatch.setattr(importer, "in_turns", stall_until_given_up)
+    monkeypatch.setattr("marketplace.celery.app.send_task", lambda *args, **options: None)
+    upload("sku,price\n1,99\n")
+    assert (Offer.objects.get().price, Job.objects.get().status) == (500, "queued")

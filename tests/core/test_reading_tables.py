@@ -1,6 +1,7 @@
 """Files as people really save them, read through the catalog and events importers."""
 
 import gzip
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -49,6 +50,8 @@ SAVED = {
     "padded": CLEAN.replace(",1", ",  1").replace(',"', ', "').replace("title", " Title "),
     "symbols and thousands": CLEAN.replace("1299.50,1200", '"$1,299.50","1,200"'),
     "full-width digits": CLEAN.replace("4.99", "４．９９"),
+    "a separator after every row": CLEAN.replace("0\n", "0,\n").replace("3\n", "3,\n"),
+    "harmless units": CLEAN.replace("price,stock", "Price ($),Stock (pcs)"),
     "semicolons": european(";"),
     "separator hint": "sep=;\r\n" + european(";"),
     "tabs": european("\t"),
@@ -68,7 +71,10 @@ REFUSED = {
     "No header row": "a,b\n1,2\n",
     "a sku or a title": "price,stock\n1,2\n",
     "Row 2, price '1,299' is ambiguous": 'sku,title,price\n1,Mug,"1,299"\n2,Cup,15\n',
-    "is in EUR, but this store sells in USD": "sku,title,Price (EUR)\n1,Mug,5\n",
+    **{
+        f"{heading!r} may not hold selling prices in USD": f"sku,title,{heading}\n1,Mug,5\n"
+        for heading in ("Price (EUR)", "price_eur", "€ Price", "Price (cents)", "Price (trade)")
+    },
     "both stand for price": "sku,title,price,PRICE\n1,Mug,5,6\n",
     "Row 2 opens a quote": 'sku,title,price\n1,"Mug,5\n2,Cup,6\n3,"Jug",7\n',
     "not a text file": b"PK\x03\x04" + bytes(range(256)) * 4,
@@ -78,7 +84,7 @@ REFUSED = {
 
 @pytest.mark.parametrize(("cause", "content"), REFUSED.items(), ids=REFUSED)
 def test_an_unusable_file_is_refused_by_its_cause_and_changes_nothing(operator, cause, content):
-    with pytest.raises(CommandError, match=cause):
+    with pytest.raises(CommandError, match=re.escape(cause)):
         operator.catalog("a", content)
     assert not Shop.objects.exists()
 
@@ -104,10 +110,23 @@ def test_a_bad_cell_costs_only_its_row(operator, price, reason):
     assert stored(operator) == [("1", "Mug", "4.50", "")]
 
 
-def test_an_unquoted_comma_does_not_shift_the_columns(operator):
-    report = operator.catalog("a", "sku,title,price\n1,Mug,4.50\n2,Cup,1,299.00\n")
+@pytest.mark.parametrize("stock", ["3", ""])
+def test_an_unquoted_comma_does_not_shift_the_columns(operator, stock):
+    report = operator.catalog("a", f"sku,title,price,stock\n1,Mug,4.50,\n2,Cup,1,299,{stock}\n")
     assert "more cells than the header" in report["problems"][0]["reason"]
     assert stored(operator) == [("1", "Mug", "4.50", "")]
+
+
+def test_a_unit_that_changes_a_columns_meaning_makes_it_an_attribute(operator):
+    operator.catalog("a", "sku,title,price,Quantity (ml),Warranty (years)\n1,Oil,5,750,2\n")
+    (row,) = operator.export("catalog", "--shop", "a")
+    assert (row["stock"], row["warranty"], row["Quantity (ml)"]) == ("", "", "750")
+
+
+def test_the_prices_decimal_mark_holds_for_the_stock_too(operator):
+    report = operator.catalog("a", "sku,title,price,stock\n1,Mug,4.50,2.000\n2,Ham,3.99,1.500\n")
+    assert report["problems"][0]["reason"] == "not a whole number"
+    assert stored(operator) == [("1", "Mug", "4.50", "2")]
 
 
 @pytest.mark.parametrize(
@@ -159,7 +178,7 @@ def test_dates_that_could_go_either_way_are_not_guessed(operator):
 
 
 @pytest.mark.parametrize(
-    "time", ["2204-01-01", "2024-02-30", "14:30", "soon", "2024-01-01 9:00 CST"]
+    "time", ["2204-01-01", "2024-02-30", "14:30", "240325", "2024", "soon", "2024-01-01 9:00 CST"]
 )
 def test_an_impossible_time_is_rejected(operator, time):
     report = import_times(operator, "2024-01-01", time)

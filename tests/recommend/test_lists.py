@@ -4,6 +4,8 @@ import pytest
 
 from activity.browsing import event_buffer
 from activity.models import Event
+from runs.models import ModelVersion
+from runs.versions import live_versions
 
 GROUPS, SIZE = 6, 12
 
@@ -78,13 +80,30 @@ def test_a_shopper_gets_new_things_to_their_taste_on_every_list(store, client, s
         assert {group_of(each["title"]) for each in first} == {2}
 
 
-def test_one_click_changes_a_guests_next_page_and_is_stored_later(store, client, operator):
+def test_one_click_changes_a_guests_next_page(store, client, operator):
     client.get(f"/products/{operator.product_ids('a')[sku(3, 1)]}/")
     assert {group_of(title) for title in recommended(client)} == {3}
-    assert not Event.objects.filter(user=None).exists()
+
+
+def test_views_are_stored_later_and_only_for_browsers_that_keep_the_cookie(store, client, operator):
+    def guests_views():
+        return [each.listing.title for each in Event.objects.filter(user=None).order_by("id")]
+
+    ids = operator.product_ids("a")
+    for number in (0, 1, 2, 2, 3):
+        if number < 2:
+            client.cookies.clear()
+        client.get(f"/products/{ids[sku(3, number)]}/")
+    assert guests_views() == []
     event_buffer.write()
-    assert Event.objects.get(user=None).listing.title == sku(3, 1)
+    assert guests_views() == [sku(3, 1), sku(3, 2), sku(3, 3)]
     assert operator.train("recommend").data_size["shoppers"] == 441
+
+
+def test_with_no_live_model_events_still_show_what_is_popular(store, client):
+    ModelVersion.objects.update(is_live=False)
+    live_versions.forget()
+    assert recommended(client)[0] == sku(5, 0)
 
 
 def test_what_cannot_be_bought_is_not_recommended(store, client, operator):

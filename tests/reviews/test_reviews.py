@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from django.core.management.base import CommandError
 
 PHRASES = {
     1: ["broke at once", "awful quality", "waste of money", "leaks badly"],
@@ -92,3 +93,14 @@ def test_what_reviews_say_reaches_the_ranking_even_without_stars(operator, clien
     before = sentiment_of_cup()
     operator.train("sentiment")
     assert sentiment_of_cup() < before - 0.2
+
+
+def test_ratings_out_of_ten_are_refused(operator):
+    with pytest.raises(CommandError, match="seems to be out of 10"):
+        operator.load("reviews", "shop,sku,rating\na,1,9\na,1,4\na,2,10\na,2,5\n")
+
+
+def test_anonymous_is_not_one_person(operator):
+    report = operator.load("reviews", "shop,sku,customer,rating\n" + "a,1,Anonymous,5\n" * 3)
+    assert report["imported"] == 3
+    assert {row["customer"] for row in operator.export("reviews")} == {""}

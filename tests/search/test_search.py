@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from runs.models import Job, ModelRun, ModelVersion
@@ -79,6 +81,21 @@ def test_changes_show_at_once_without_training(catalog, operator, search):
     )
 
 
+def test_each_rewording_replaces_the_last_across_overlay_segments(operator, search, monkeypatch):
+    monkeypatch.setattr("search.live._SEGMENT_PRODUCTS", 2)
+    chance, titles = random.Random(0), {}
+    for _ in range(12):
+        changed = {
+            sku: f"{chance.choice(['oak', 'tin'])} {sku}"
+            for sku in chance.sample(range(5), chance.randint(1, 3))
+        }
+        operator.catalog(
+            "a", [{"sku": sku, "title": title, "price": 1} for sku, title in changed.items()]
+        )
+        titles |= changed
+        assert sorted(search("oak")) == sorted(title for title in titles.values() if "oak" in title)
+
+
 def test_a_new_brand_is_not_corrected_into_an_old_one(catalog, operator, search):
     load(operator, [{"title": "Torqua sander"}], "b")
     assert search("torqua")[0] == "Torqua sander"
@@ -126,4 +143,4 @@ def test_a_large_import_publishes_a_new_base_itself(committing_operator, monkeyp
     load(committing_operator, CATALOG)
     assert ModelRun.objects.get().status == "promoted"
     upkeep.live_versions.forget()
-    assert live_catalog.get().reworded == {}
+    assert len(live_catalog.get().segments) == 1

@@ -1,5 +1,8 @@
 import io
 
+import pytest
+from django.core.management.base import CommandError
+
 from catalog.importing.importer import import_catalog
 from shops.models import Shop
 
@@ -46,3 +49,36 @@ def test_nobody_takes_over_a_shop_by_its_name(operator, client, sign_in):
     assert "exists already" in client.post("/seller/", {"name": "TEA  co"}).text
     assert "at least one letter" in client.post("/seller/", {"name": "!!!"}).text
     assert not user.memberships.exists()
+
+
+def test_only_an_approved_shop_can_link_other_shops_products(operator, client, sign_in):
+    def linked():
+        return operator.product_ids("a") == operator.product_ids("b")
+
+    operator.catalog("a", "sku,title,price,barcode\n1,Sony TV,900,4006381333931\n")
+    operator.catalog("b", "sku,title,price,brand,model\n1,Sony cable,5,Sony,DLC-HE20\n")
+    before = operator.product_ids("a"), operator.product_ids("b")
+    sign_in(admin=True)
+    client.post("/seller/", {"name": "Bridge"})
+    both = b"sku,title,price,barcode,brand,model\n1,Sony,1,4006381333931,Sony,DLC-HE20\n"
+    import_catalog(io.BytesIO(both), Shop.objects.get(slug="bridge"))
+    assert not linked()
+    client.post("/dashboard/shops/bridge/status/", {"status": "approved"})
+    assert linked()
+    client.post("/dashboard/shops/bridge/status/", {"status": "suspended"})
+    assert (operator.product_ids("a"), operator.product_ids("b")) == before
+
+
+def test_a_waiting_shop_does_not_name_a_category(operator, client, sign_in):
+    sign_in()
+    client.post("/seller/", {"name": "Early"})
+    import_catalog(io.BytesIO(ROW.replace(b"Secret things", b"KITCHEN")), Shop.objects.get())
+    operator.catalog("a", "sku,title,price,category\n1,Pan,20,Kitchen\n")
+    assert client.get("/api/v1/categories/").json()["results"][0]["name"] == "Kitchen"
+
+
+def test_the_operators_file_does_not_land_in_a_strangers_shop(operator, client, sign_in):
+    stranger = sign_in()
+    client.post("/seller/", {"name": "Acme"})
+    with pytest.raises(CommandError, match=f"acme was opened by {stranger.email}"):
+        operator.catalog("acme", ROW)

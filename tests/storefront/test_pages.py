@@ -45,6 +45,16 @@ def test_the_product_page_lists_every_shops_offer_with_the_best_first(operator, 
     assert "7.77" not in page.text + answer.text
 
 
+def test_a_best_price_is_best_among_offers_in_the_same_condition(operator, client):
+    for shop, price, condition in (("a", 100, "used"), ("b", 500, "new"), ("c", 520, "new")):
+        row = {"sku": 1, "title": "Phone", "barcode": EAN}
+        operator.catalog(shop, [{**row, "price": price, "condition": condition}])
+    page = client.get(f"/products/{operator.product_ids('a')['1']}/").text
+    assert re.findall(r'(\$[\d.]+)</p>\s*<span class="tag good">([^<]+)', page) == [
+        ("$500.00", "Best new price")
+    ]
+
+
 def test_pages_and_the_api_show_the_same_lists(operator, client):
     operator.catalog("a", mugs(30))
     first, category = operator.product_ids("a")["0"], kitchen(client)

@@ -1,6 +1,8 @@
 import logging
 import os
 import signal
+import sys
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -23,3 +25,7 @@ class Command(BaseCommand):
         signal.alarm(TIME_LIMIT_SECONDS)
         logging.basicConfig(level=logging.INFO, format="%(message)s", force=True)
         carry_out(ModelRun.objects.get(id=options["run"]))
+        # On Linux, the peak that our parent can see starts at its own.
+        if sys.platform == "linux":
+            kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+            ModelRun.objects.filter(id=options["run"]).update(peak_memory=int(kilobytes) * 1024)
