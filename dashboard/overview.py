@@ -1,10 +1,15 @@
-"""How each model stands."""
+"""How each model and each shop stands."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.db.models import Count
+
+from catalog.models import Listing
 from runs.models import ModelRun, ModelVersion
 from runs.registry import ModelKind, model_kinds
 from runs.versions import is_intact
+from shops.models import Shop
 
 
 @dataclass(frozen=True)
@@ -27,4 +32,27 @@ def model_states() -> list[ModelState]:
             last_run=ModelRun.objects.filter(model=name).defer("log").order_by("id").last(),
         )
         for name, kind in model_kinds.items()
+    ]
+
+
+@dataclass(frozen=True)
+class ShopRow:
+    shop: Shop
+    products: int
+    # Of a shop that waits, so that its approval is not blind.
+    some_titles: list[str]
+
+
+def shop_rows(shops: Iterable[Shop]) -> list[ShopRow]:
+    shops = list(shops)
+    counts = dict(Listing.objects.filter(shop__in=shops).values_list("shop").annotate(Count("id")))
+    return [
+        ShopRow(
+            shop,
+            counts.get(shop.id, 0),
+            list(shop.listings.values_list("title", flat=True)[:5])
+            if shop.status == Shop.Status.PENDING
+            else [],
+        )
+        for shop in shops
     ]

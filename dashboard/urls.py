@@ -8,4 +8,5 @@ urlpatterns = [
     path("runs/<int:run_id>/", views.run, name="dashboard-run"),
     path("shops/", views.shops, name="dashboard-shops"),
     path("shops/<shop:slug>/status/", views.change_shop_status, name="dashboard-shop-status"),
+    path("shops/<shop:slug>/owners/", views.add_shop_owner, name="dashboard-shop-owner"),
 ]

@@ -1,5 +1,6 @@
 """The admin's pages."""
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -9,13 +10,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import admin_required
+from accounts.models import User
 from core.errors import RefusalError
-from dashboard.overview import model_states
+from dashboard.overview import model_states, shop_rows
 from runs.models import ModelRun
 from runs.registry import model_kinds
 from runs.training import Trigger, open_trainings, queue_training
 from shops.models import Shop
-from shops.registration import set_status
+from shops.registration import add_owner, set_status
+
+
+class OwnerForm(forms.Form):
+    email = forms.EmailField()
 
 
 @admin_required
@@ -52,7 +58,21 @@ def shops(request: HttpRequest) -> HttpResponse:
     waiting_first = Case(When(status=Shop.Status.PENDING, then=0), default=1)
     rows = Shop.objects.order_by(waiting_first, "name", "id").prefetch_related("memberships__user")
     page = Paginator(rows, 50).get_page(request.GET.get("page"))
-    return render(request, "dashboard/shops.html", {"page": page})
+    return render(request, "dashboard/shops.html", {"page": page, "rows": shop_rows(page)})
+
+
+@admin_required
+@require_POST
+def add_shop_owner(request: HttpRequest, slug: str) -> HttpResponse:
+    shop, form = get_object_or_404(Shop, slug=slug), OwnerForm(request.POST)
+    if form.is_valid() and (
+        user := User.objects.filter(email__iexact=form.cleaned_data["email"]).first()
+    ):
+        add_owner(shop, user)
+        messages.success(request, f"{user} now owns {shop.name}, and finds it under Sell.")
+    else:
+        messages.error(request, "Nobody has signed up with that e-mail address.")
+    return redirect("dashboard-shops")
 
 
 @admin_required

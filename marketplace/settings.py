@@ -1,7 +1,9 @@
 """Settings come from the environment; docs/running.md lists the variables."""
 
+import sys
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import environ
 
@@ -24,8 +26,15 @@ _DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", "")
 REDIS_URL = "" if DEMO else env.str("REDIS_URL", "")
 
 CURRENCY = env.str("MARKETPLACE_CURRENCY", "").strip().upper()
-NIGHTLY_HOUR = env.int("MARKETPLACE_NIGHTLY_HOUR", 3)
-TIME_ZONE = env.str("MARKETPLACE_TIME_ZONE", "UTC")
+_hour = env.str("MARKETPLACE_NIGHTLY_HOUR", "") or "3"
+if not (_hour.isdecimal() and int(_hour) < 24):
+    sys.exit(f"MARKETPLACE_NIGHTLY_HOUR={_hour} is not an hour from 0 to 23.")
+NIGHTLY_HOUR = int(_hour)
+TIME_ZONE = env.str("MARKETPLACE_TIME_ZONE", "") or "UTC"
+try:
+    ZoneInfo(TIME_ZONE)
+except (LookupError, ValueError, OSError):
+    sys.exit(f"MARKETPLACE_TIME_ZONE={TIME_ZONE} is not a time zone such as Europe/Paris.")
 MAX_UPLOAD_BYTES = 256 * 2**20
 
 DEBUG = False
@@ -34,6 +43,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MARKETPLACE_HOSTS
 CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in env.list("MARKETPLACE_HOSTS", default=[])]
 
 INSTALLED_APPS = [
+    "accounts",  # before Django's auth, whose createsuperuser it extends
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -46,7 +56,6 @@ INSTALLED_APPS = [
     "heroicons",
     "rest_framework",
     "core",
-    "accounts",
     "runs",
     "shops",
     "catalog",
@@ -135,6 +144,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
+if DEMO:  # browsers share cookies between ports, so it would sign people out of the real store
+    SESSION_COOKIE_NAME = "demo_sessionid"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from activity.models import Event
-from core.arrays import Ints, look_up, scaled_to_one
-from recommend.collaborative.recommender import Recommender, untrained
+from core.arrays import Floats, Ints, scaled_to_one
+from recommend.collaborative.recommender import History, Recommender, untrained
 from recommend.hybrid import parts, weighted_sum
-from search.neighbours import Scores
+from search.neighbours import NO_SCORES, Scores
 from search.shelf import Shelf
 
 _STAND_IN_EVENTS = 20_000
@@ -38,7 +38,7 @@ def most_popular(recommender: Recommender, shelf: Shelf) -> Ints:
     """All that can be bought. Price and reviews decide among equally popular products."""
     ids = np.flatnonzero(shelf.buyable)
     merit = weighted_sum(parts(shelf, Scores(ids, np.zeros(len(ids)))))
-    return ids[np.lexsort([-merit, -look_up(recommender.trend, ids)])]
+    return ids[np.lexsort([-merit, -_interest(recommender, ids)])]
 
 
 @lru_cache(maxsize=1)
@@ -50,8 +50,12 @@ def popular_across_departments(recommender: Recommender, shelf: Shelf) -> Scores
     ids, departments = ids[order], departments[order]
     places = np.arange(len(ids)) - np.searchsorted(departments, departments)
     sizes = scaled_to_one(np.log(np.bincount(departments)[departments]))
-    interest = scaled_to_one(np.log1p(look_up(recommender.trend, ids)))
+    interest = scaled_to_one(_interest(recommender, ids))
     floor = _DEPARTMENT_SHARE * sizes
     keep = np.flatnonzero(places < _PER_DEPARTMENT)
     scores = np.maximum(interest, floor)[keep] * _REPEAT_DISCOUNT ** places[keep]
     return Scores(ids[keep], scores)
+
+
+def _interest(recommender: Recommender, ids: Ints) -> Floats:
+    return recommender.scores(History(), NO_SCORES, ids)

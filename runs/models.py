@@ -39,11 +39,12 @@ class ModelRun(models.Model):
         PROMOTED = "promoted"
         HELD = "held", "Held back"
         SKIPPED = "skipped"
+        INTERRUPTED = "interrupted"
         FAILED = "failed"
 
     model = models.CharField(max_length=20, db_index=True)
     job = models.ForeignKey(Job, models.PROTECT, related_name="runs")
-    status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
+    status = models.CharField(max_length=12, choices=Status, default=Status.RUNNING)
     verdict = models.TextField(blank=True)
     data_size = models.JSONField(default=dict)
     settings = models.JSONField(default=dict)

@@ -59,7 +59,8 @@ def _arguments(names: Sequence[str], trigger: Trigger) -> dict[str, Any]:
 
 
 def _train(job: Job, progress: Progress) -> dict[str, Any]:
-    done = set(job.runs.exclude(status=ModelRun.Status.FAILED).values_list("model", flat=True))
+    unfinished = ModelRun.Status.FAILED, ModelRun.Status.INTERRUPTED
+    done = set(job.runs.exclude(status__in=unfinished).values_list("model", flat=True))
     failures = []
     for name in job.arguments["models"]:
         if name not in done:
@@ -113,7 +114,7 @@ def _fit_in_subprocess(run: ModelRun, progress: Progress) -> str | None:
 
 def _end_open_runs(job: Job) -> None:
     for run in job.runs.filter(status=ModelRun.Status.RUNNING):
-        end_run(run, ModelRun.Status.FAILED, "It was interrupted.")
+        end_run(run, ModelRun.Status.INTERRUPTED, "It was stopped before it had finished.")
 
 
 TRAIN = JobKind("train", _train, queue=TRAINING, on_interruption=_end_open_runs)

@@ -18,6 +18,7 @@ _MAX_WORDS = 24
 _LONGEST_WORD = 30
 # A word found in fewer products than this may itself be a typo, the shopper's or a seller's.
 _RARE = 3
+_TWO_EDITS_FROM = 6  # letters
 _EDIT_COST = 3.5
 _CONTEXT_WEIGHT = 0.7
 # Matches that score under this share of the best are noise.
@@ -95,7 +96,7 @@ class _Search:
     def _respellings(self, position: int, *, is_known: bool) -> Iterator[Scores]:
         """Near words of the catalog, the likeliest being those found with the rest of the query."""
         word = self.words[position]
-        edits = 1 if is_known or len(word) < 5 else 2
+        edits = 1 if is_known or len(word) < _TWO_EDITS_FROM else 2
         context = self._context(position)
         likelihoods = {}
         for postings in self.index.segments:

@@ -1,13 +1,15 @@
 """A ranking as the rows that pages and the API show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from django.urls import reverse
 from django.utils.text import slugify
 
+from catalog.cards import offer_order
 from catalog.models import Product
 from recommend.hybrid import Parts, Ranking
+from shops.models import Shop
 
 # Smaller differences between shops are not worth a badge.
 _NOTABLE_SAVING = 0.05
@@ -71,4 +73,24 @@ def cards(ranking: Ranking) -> list[Card]:
         )
         for entry in ranking.entries
         if (row := products.get(entry.product_id))
+    ]
+
+
+def shop_cards(ranking: Ranking, shop: Shop) -> list[Card]:
+    """The same cards, showing this shop's own offer."""
+    shown = cards(ranking)
+    offers = shop.offers.public().filter(listing__product__in=[card.id for card in shown])
+    rows = offers.values_list("listing__product", "id", "price", "stock", "condition", named=True)
+    best = {row[0]: row for row in sorted(rows, key=offer_order, reverse=True)}
+    return [
+        replace(
+            card,
+            price=own.price,
+            condition=own.condition,
+            in_stock=own.stock != 0,
+            shop_name=shop.name,
+            saving=card.saving if card.shop_name == shop.name else None,
+        )
+        for card in shown
+        if (own := best.get(card.id)) and own.price
     ]

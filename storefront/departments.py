@@ -29,10 +29,10 @@ def menu_context(request: HttpRequest) -> dict[str, Callable[[], list[Branch]]]:
 
 @lru_cache(maxsize=1)
 def department_tiles(shelf: Shelf) -> list[Tile]:
-    """Each department with the picture of its most reviewed product."""
-    reviews = np.where(shelf.listed, shelf.rows["rating_count"], -1)
+    """Each department with the picture of its best liked product."""
+    praise = shelf.rows["polarity_sum"]
     faces = {
-        branch: int(np.where(shelf.in_categories(branch.ids()), reviews, -1).argmax())
+        branch: int(np.where(shelf.in_categories(branch.ids()), praise, -np.inf).argmax())
         for branch in shelf.tree.departments[:_DEPARTMENTS_SHOWN]
     }
     pictures = dict(Product.objects.filter(id__in=faces.values()).values_list("id", "picture"))

@@ -1,9 +1,11 @@
 """What the pages and the API both ask on behalf of the current shopper."""
 
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest
 
 from activity.browsing import read_trail
 from catalog.categories import Branch
+from catalog.models import Offer
 from recommend.history import shopper_history
 from recommend.lists import Lists
 from shops.models import Shop
@@ -20,5 +22,6 @@ def find_category(lists: Lists, category_id: int) -> Branch:
 
 
 def shops_for(lists: Lists, limit: int) -> list[Shop]:
-    shops = list(Shop.objects.filter(status=Shop.Status.APPROVED).order_by("id"))
+    sells = Exists(Offer.objects.filter(shop=OuterRef("id"), price__gt=0))
+    shops = list(Shop.objects.filter(sells, status=Shop.Status.APPROVED).order_by("id"))
     return lists.by_expected_rating(shops)[:limit]

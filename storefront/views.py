@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
@@ -13,7 +13,7 @@ from recommend.hybrid import Ranking
 from search.query import MAX_QUERY_CHARACTERS, find
 from shops.models import Shop
 from storefront import products
-from storefront.cards import cards, product_url
+from storefront.cards import Card, cards, product_url, shop_cards
 from storefront.departments import department_tiles
 from storefront.shopper import find_category, lists_for, shops_for
 
@@ -33,14 +33,12 @@ class Paging:
     def window(self) -> dict[str, int]:
         return {"limit": PAGE_SIZE, "offset": (self.number - 1) * PAGE_SIZE}
 
-    def context(self, ranking: Ranking) -> dict[str, Any]:
+    def context(self, ranking: Ranking, shown: list[Card] | None = None) -> dict[str, Any]:
         pages = max(1, math.ceil(ranking.total / PAGE_SIZE))
-        return {
-            "cards": cards(ranking),
-            "total": ranking.total,
-            "number": self.number,
-            "pages": pages,
-        }
+        if self.number > pages:
+            raise Http404
+        shown = cards(ranking) if shown is None else shown
+        return {"cards": shown, "total": ranking.total, "number": self.number, "pages": pages}
 
 
 @require_safe
@@ -88,7 +86,8 @@ def shop(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Shop, slug=slug, status=Shop.Status.APPROVED)
     paging = Paging.of(request)
     ranking = lists_for(request).in_shop(found, **paging.window)
-    return render(request, "storefront/shop.html", {"shop": found, **paging.context(ranking)})
+    context = paging.context(ranking, shop_cards(ranking, found))
+    return render(request, "storefront/shop.html", {"shop": found, **context})
 
 
 @require_safe

@@ -1,6 +1,6 @@
 """Importing a catalog file. The upload page, the command and the demo all come this way."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ from core.progress import Progress, silent
 from core.tables.report import Report
 from shops.models import Shop
 
+_Remarks = dict[str, list[int]]  # the rows to which each remark applies
 _after_import: list[Callable[[Progress], None]] = []
 
 
@@ -48,19 +49,19 @@ def import_catalog(
     """
     catalog = PlainCatalog(file)
     report = CatalogReport()
-    remarks: Counter[str] = Counter()
+    remarks: _Remarks = defaultdict(list)
     for rows in in_turns(_first_of_each(catalog.rows(report), report), BATCH):
         position = f"Row {report.rows:,} of {catalog.length:,}"
         if dry_run:
             progress(position)
-            changes = _acceptable(plan_changes(shop, rows), report)
+            changes = _acceptable(plan_changes(shop, rows), catalog, report)
         else:
             if picture_folder:
                 _attach_pictures(rows, picture_folder.resolve(), remarks)
             with catalog_write():
                 # In the transaction: a job's progress raises once the job is no longer ours.
                 progress(position)
-                if changes := _acceptable(plan_changes(shop, rows), report):
+                if changes := _acceptable(plan_changes(shop, rows), catalog, report):
                     if not shop.id:
                         shop.save()
                     write_changes(shop, changes)
@@ -68,9 +69,11 @@ def import_catalog(
 
     if shop.status != Shop.Status.APPROVED:
         report.listed_offers = 0
-    report.notes += [f"{remark}: {count:,}." for remark, count in remarks.items()]
+    report.notes += [f"{remark}: {_some(rows)}." for remark, rows in remarks.items()]
     report.notes += catalog.notes()
-    if not dry_run:
+    if dry_run:
+        report.notes.append("This was a dry run: nothing was written.")
+    else:
         for listener in _after_import:
             listener(progress)
     return report
@@ -87,36 +90,44 @@ def _first_of_each(rows: Iterable[CatalogRow], report: Report) -> Iterator[Catal
             report.reject(row.row, column, value, f"already in row {first}; each needs its own SKU")
 
 
-def _acceptable(changes: Sequence[Change], report: Report) -> list[Change]:
+def _acceptable(changes: Sequence[Change], catalog: PlainCatalog, report: Report) -> list[Change]:
     for change in changes:
         if not change.listing["title"]:
             reason = "a new product needs a title" if change.is_new else "it cannot be cleared"
+            if not catalog.has_titles:
+                reason += ", and the file has no column headed title"
             report.reject(change.source.row, "title", "", reason)
     return [change for change in changes if change.listing["title"]]
 
 
-def _count(changes: Sequence[Change], report: CatalogReport, remarks: Counter[str]) -> None:
+def _count(changes: Sequence[Change], report: CatalogReport, remarks: _Remarks) -> None:
     for change in changes:
         price, barcode = change.offer["price"], change.source.offer.get("barcode")
+        row = change.source.row
         report.products += 1
         report.offers += price is not None
         report.listed_offers += bool(price)
         report.added += change.is_new
         report.changed += not change.is_new and bool(change.changed_fields)
         if not price:
-            remarks["Rows kept, but not for sale until they have a price"] += 1
+            remarks["Kept, but not for sale until they have a price"].append(row)
         if barcode and not gtin(barcode):
-            remarks["Barcodes that are not valid, and so not used for matching"] += 1
+            remarks["Barcodes that are not valid, and so not used for matching"].append(row)
 
 
-def _attach_pictures(rows: Sequence[CatalogRow], folder: Path, remarks: Counter[str]) -> None:
+def _some(rows: Sequence[int]) -> str:
+    more = f" and {len(rows) - 10:,} more" if len(rows) > 10 else ""
+    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:10]))}{more}"
+
+
+def _attach_pictures(rows: Sequence[CatalogRow], folder: Path, remarks: _Remarks) -> None:
     for row in rows:
         image = row.listing.get("image")
         if image and "://" not in image:
             try:
                 row.listing["picture"] = _store_local_picture(folder, image)
             except RefusalError as reason:
-                remarks[f"Pictures not loaded, where {reason}"] += 1
+                remarks[f"Pictures not loaded, where {reason}"].append(row.row)
 
 
 def _store_local_picture(folder: Path, image: str) -> str:

@@ -1,11 +1,14 @@
 """The plain catalog format: one row is one listing with one offer."""
 
 import hashlib
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import IO, Any
+
+import nh3
 
 from catalog.categories import SEPARATOR
 from catalog.models import Offer
@@ -23,8 +26,11 @@ MAX_CATEGORY_DEPTH = 10
 
 # An unknown column becomes a public attribute, unless it may tell what the shop pays, or to whom.
 _PRIVATE = re.compile(
-    r"cost(?!um)|price|\b(cogs|wholesale|supplier|margin|mark ?up|profit|internal (note|comment))"
+    r"cost(?!um)|price|\b(cogs|wholesale|supplier|vendor|margin|mark ?up|profit)"
+    r"|internal (note|comment)|^reason$"  # the last is from our own export of price suggestions
 )
+_HTML = re.compile(r"</?(?:p|br|div|span|ul|li|b|i|strong|em|a|h\d|table|script)\b[^<>]*>", re.I)
+_HTML_LINE_END = re.compile(r"<br\b[^<>]*>|</(?:p|div|li|tr|h\d)>", re.I)
 
 # A stored field, and the value it has when a file does not give one or clears it.
 LISTING_DEFAULTS: dict[str, Any] = dict.fromkeys(
@@ -58,6 +64,16 @@ class _CategoryPath(Text):
         return SEPARATOR.join(parts) or None
 
 
+class _Description(Text):
+    """Pages show it as text, so its markup goes."""
+
+    def read(self, cell: str) -> str | None:
+        if _HTML.search(cell):
+            text = html.unescape(nh3.clean(_HTML_LINE_END.sub("\n", cell), tags=set()))
+            cell = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+        return super().read(cell)
+
+
 class _Stock(Count):
     def read(self, cell: str) -> int | None:
         count = super().read(cell)
@@ -89,7 +105,7 @@ def _columns() -> list[Column]:
         Column("list_price", Money(currency), ("msrp", "rrp", "compare at price")),
         Column("brand", Text(200), ("manufacturer",)),
         Column("category", _CategoryPath(600)),
-        Column("description", Text(50_000, multiline=True)),
+        Column("description", _Description(50_000, multiline=True)),
         Column("barcode", Code(200), ("gtin", "ean", "upc")),
         Column("model", Code(200), ("mpn", "model number", "model no", "model code")),
         Column("condition", Choice(conditions)),
@@ -117,6 +133,7 @@ class PlainCatalog:
                 "If it does, head it price; if not, remove it."
             )
         self.length = self._table.length
+        self.has_titles = "title" in self._table.names
 
     def notes(self) -> Iterator[str]:
         if names := self._table.extra_names:

@@ -32,7 +32,13 @@ def accept_upload(shop: Shop, user: User, file: UploadedFile) -> Upload:
 def _import_upload(job: Job, progress: Progress) -> dict[str, Any]:
     shop = Shop.objects.get(id=job.arguments["shop"])
     with default_storage.open(job.arguments["path"]) as file:
-        return import_catalog(file, shop, progress=progress).as_dict()
+        report = import_catalog(file, shop, progress=progress)
+    if job.attempt > 1:
+        report.notes.append(
+            "The import was interrupted and then finished. Every good row is in, but those "
+            "written before the break are not counted as added or changed."
+        )
+    return report.as_dict()
 
 
 def _delete_file(job: Job) -> None:

@@ -172,3 +172,25 @@ def test_attributes_keep_the_files_order(operator, client):
     operator.catalog("a", "sku,title,price,Screen size,RAM,Colour\n1,Laptop,5,14,8 GB,Red\n")
     product = client.get(f"/api/v1/products/{operator.product_ids('a')['1']}/").json()
     assert list(product["attributes"]) == ["Screen size", "RAM", "Colour"]
+
+
+def test_uploading_the_price_suggestions_publishes_nothing_of_them(operator):
+    operator.catalog("a", [FULL])
+    report = operator.catalog("a", operator.run("export_prices", "--shop", "a"))
+    assert report["changed"] == 0
+    assert report["notes"] == ["Columns left out, as they look private: suggested_price, reason."]
+
+
+@pytest.mark.parametrize(
+    ("written", "stored"),
+    [
+        (
+            "<p>Hot &amp; <b>fast</b></p><ul><li>1 L</li></ul><script>x()</script>",
+            "Hot & fast\n1 L",
+        ),
+        ("Fits sizes <5 and >2 & more", "Fits sizes <5 and >2 & more"),
+    ],
+)
+def test_a_description_loses_its_markup_and_nothing_else(operator, written, stored):
+    operator.catalog("a", [{**FULL, "description": written}])
+    assert exported(operator)[0]["description"] == stored

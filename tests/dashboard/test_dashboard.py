@@ -29,3 +29,14 @@ def test_a_damaged_version_is_pointed_out(run, client, settings):
     assert "damaged" not in client.get("/dashboard/").text
     (settings.MEDIA_ROOT / run.version.folder / "facts.json").unlink()
     assert "The live version is damaged" in client.get("/dashboard/").text
+
+
+def test_an_admin_gives_an_imported_shop_an_owner(run, client, sign_in):
+    assert (
+        "Nobody has"
+        in client.post("/dashboard/shops/a/owners/", {"email": "x@example.com"}, follow=True).text
+    )
+    admin = sign_in(admin=True)
+    assert client.get("/seller/a/prices/").status_code == 404
+    client.post("/dashboard/shops/a/owners/", {"email": admin.email.upper()})
+    assert client.get("/seller/a/prices/").status_code == 200

@@ -136,3 +136,12 @@ def test_exports_are_utf_8_whatever_the_locale(installation):
     installation.manage("import_catalog", file, "--shop", "a")
     exported = installation.manage("export_catalog", "--shop", "a", PYTHONIOENCODING="ascii")
     assert "Café" in exported.stdout
+
+
+def test_an_admin_can_be_made_first_and_a_bad_setting_is_named(installation):
+    admin = ("createsuperuser", "--noinput", "--email", "admin@example.com")
+    assert "created" in installation.manage(*admin, DJANGO_SUPERUSER_PASSWORD=PASSWORD).stdout
+    for name, value in (("MARKETPLACE_TIME_ZONE", "Mars"), ("MARKETPLACE_NIGHTLY_HOUR", "25")):
+        done = installation.manage("train", check=False, **{name: value})
+        assert done.returncode == 1
+        assert re.fullmatch(f"{name}={value} is not .*\n", done.stderr)

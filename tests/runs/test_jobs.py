@@ -134,7 +134,4 @@ def test_a_dead_workers_training_is_marked_and_queued_again(sent):
     let_deadlines_pass()
     tick()
     assert sent == [(job.id, "training")]
-    assert ModelRun.objects.values_list("status", "verdict").get() == (
-        "failed",
-        "It was interrupted.",
-    )
+    assert ModelRun.objects.get().status == "interrupted"

@@ -55,6 +55,16 @@ def test_a_best_price_is_best_among_offers_in_the_same_condition(operator, clien
     ]
 
 
+def test_a_shops_page_shows_its_own_prices_and_an_empty_shop_is_not_recommended(operator, client):
+    for shop, price in (("cheap", 10), ("dear", 30), ("empty", "")):
+        operator.catalog(shop, [{"sku": 1, "title": "Kettle", "barcode": EAN, "price": price}])
+    page = client.get("/shops/dear/").text
+    assert "$30.00" in page
+    assert not [each for each in ("$10.00", "Cheap", "below other shops") if each in page]
+    shops = client.get("/api/v1/recommendations/shops/").json()["results"]
+    assert [shop["slug"] for shop in shops] == ["cheap", "dear"]
+
+
 def test_pages_and_the_api_show_the_same_lists(operator, client):
     operator.catalog("a", mugs(30))
     first, category = operator.product_ids("a")["0"], kitchen(client)
@@ -131,6 +141,7 @@ def test_users_text_stays_text(operator, client, sign_in):
         ("/api/v1/search/?q=mug&limit=0", 400),
         ("/api/v1/search/?q=mug&limit=many", 400),
         ("/api/v1/search/?q=" + "a" * 301, 400),
+        ("/search/?q=mug&page=2", 404),
         ("/products/1/", 404),
         ("/products/99999999999999999999999/", 404),
         ("/api/v1/products/1/similar/", 404),
