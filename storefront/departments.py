@@ -2,7 +2,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
 from django.http import HttpRequest
 
 from catalog.categories import Branch
@@ -29,10 +28,9 @@ def menu_context(request: HttpRequest) -> dict[str, Callable[[], list[Branch]]]:
 
 @lru_cache(maxsize=1)
 def department_tiles(shelf: Shelf) -> list[Tile]:
-    """Each department with the picture of its best liked product."""
-    praise = shelf.rows["polarity_sum"]
+    """Each department with the picture of its dearest product, seldom one of the popular."""
     faces = {
-        branch: int(np.where(shelf.in_categories(branch.ids()), praise, -np.inf).argmax())
+        branch: int((shelf.in_categories(branch.ids()) * shelf.rows["price"]).argmax())
         for branch in shelf.tree.departments[:_DEPARTMENTS_SHOWN]
     }
     pictures = dict(Product.objects.filter(id__in=faces.values()).values_list("id", "picture"))
