@@ -28,7 +28,6 @@ class _Wording(NamedTuple):
 
 
 class _Terms(NamedTuple):
-    best_offer_id: int | None = None
     price: int | None = None
     shop_name: str = ""
     condition: str = ""
@@ -114,7 +113,6 @@ def _terms(offers: Sequence[Any]) -> _Terms:
         and (offer.options, offer.condition) == (best.options, best.condition)
     ]
     return _Terms(
-        best_offer_id=best.id,
         price=best.price,
         shop_name=best.shop__name,
         condition=best.condition,

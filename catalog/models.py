@@ -21,7 +21,6 @@ class Product(models.Model):
     category = models.ForeignKey(Category, models.PROTECT, null=True, related_name="+")
     picture = models.CharField(max_length=32, blank=True)
 
-    best_offer = models.ForeignKey("Offer", models.SET_NULL, null=True, related_name="+")
     price = models.BigIntegerField(null=True, help_text="The best offer's; null with no offer.")
     shop_name = models.CharField(max_length=80, blank=True, help_text="The best offer's.")
     condition = models.CharField(max_length=12, blank=True, help_text="The best offer's.")

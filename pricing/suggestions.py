@@ -30,10 +30,6 @@ class Suggestion:
     def is_change(self) -> bool:
         return self.suggested_price != self.price
 
-    @property
-    def change_percent(self) -> float:
-        return 100 * (self.suggested_price - self.price) / self.price
-
 
 def suggest_prices(shop: Shop) -> list[Suggestion]:
     """One for each priced offer, in the catalog's order."""

@@ -41,6 +41,7 @@ class Installation:
             **os.environ,
             "MARKETPLACE_HOME": str(self.home),
             "DATABASE_URL": database_url,
+            "MARKETPLACE_NIGHTLY_HOUR": str((time.gmtime().tm_hour + 12) % 24),  # not mid-test
         }
         self.process = None
 
