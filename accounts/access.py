@@ -4,11 +4,12 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 
 from accounts.models import User
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def signed_in_user(request: HttpRequest) -> User:
@@ -20,7 +21,7 @@ def signed_in_user(request: HttpRequest) -> User:
 def admin_required(view: View) -> View:
     @login_required
     @wraps(view)
-    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not signed_in_user(request).is_staff:
             raise PermissionDenied
         return view(request, **arguments)

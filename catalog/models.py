@@ -4,7 +4,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from runs.models import Job
-from shops.models import Shop
+from shops.models import Shop, mean_rating
 
 
 class Category(models.Model):
@@ -38,7 +38,7 @@ class Product(models.Model):
 
     @property
     def rating(self) -> float | None:
-        return self.rating_sum / self.rating_count if self.rating_count else None
+        return mean_rating(self.rating_sum, self.rating_count)
 
 
 class OrderedJSONField(models.JSONField):

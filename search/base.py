@@ -1,6 +1,5 @@
 """The search model as it is stored: the whole catalog as of one change."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from runs.registry import Fitted
@@ -23,9 +22,8 @@ class Base:
         # Noted first: whatever changes while we read is read again into the overlay.
         last_change = latest_change()
         ids = public_product_ids()
-        return cls(
-            settings, last_change, postings_of(ids, settings), Shelf().updated(shelf_rows(ids))
-        )
+        postings = build_postings(document(text, settings) for text in product_texts(ids))
+        return cls(settings, last_change, postings, Shelf().updated(shelf_rows(ids)))
 
     @classmethod
     def stored(cls, fitted: Fitted) -> "Base":
@@ -53,7 +51,3 @@ class Base:
                 "spellings": self.postings.spellings,
             },
         )
-
-
-def postings_of(product_ids: Sequence[int], settings: SearchSettings) -> Postings:
-    return build_postings(document(text, settings) for text in product_texts(product_ids))

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -7,10 +6,8 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from accounts.access import signed_in_user
+from accounts.access import View, signed_in_user
 from shops.models import Shop
-
-View = Callable[..., HttpResponseBase]
 
 
 def owner_required(view: View) -> View:

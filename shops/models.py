@@ -3,6 +3,10 @@ from django.db import models
 from django.utils import timezone
 
 
+def mean_rating(stars: float, count: int) -> float | None:
+    return stars / count if count else None
+
+
 class Shop(models.Model):
     class Status(models.TextChoices):
         PENDING = "pending", "Waiting for approval"
@@ -21,7 +25,7 @@ class Shop(models.Model):
 
     @property
     def rating(self) -> float | None:
-        return self.rating_sum / self.rating_count if self.rating_count else None
+        return mean_rating(self.rating_sum, self.rating_count)
 
 
 class Membership(models.Model):

@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from catalog.cards import offer_order
 from catalog.models import Product
 from recommend.hybrid import Parts, Ranking
-from shops.models import Shop
+from shops.models import Shop, mean_rating
 
 # Smaller differences between shops are not worth a badge.
 _NOTABLE_SAVING = 0.05
@@ -66,7 +66,7 @@ def cards(ranking: Ranking) -> list[Card]:
             shop_count=row.shop_count,
             in_stock=row.in_stock,
             saving=row.saving if row.saving >= _NOTABLE_SAVING else None,
-            rating=row.rating_sum / row.rating_count if row.rating_count else None,
+            rating=mean_rating(row.rating_sum, row.rating_count),
             rating_count=row.rating_count,
             score=entry.score,
             parts=entry.parts,

@@ -74,6 +74,10 @@ class _Description(Text):
         return super().read(cell)
 
 
+class _Warranty(Text):
+    units = ("months",)
+
+
 class _Stock(Count):
     def read(self, cell: str) -> int | None:
         count = super().read(cell)
@@ -110,7 +114,7 @@ def _columns() -> list[Column]:
         Column("model", Code(200), ("mpn", "model number", "model no", "model code")),
         Column("condition", Choice(conditions)),
         Column("manufactured", _Manufactured()),
-        Column("warranty", Text(200), units=["months"]),
+        Column("warranty", _Warranty(200)),
         Column("image", Text(2000), ("image url", "picture")),
         Column("currency", SameCurrency(currency)),
         Column("product_id", Text(200)),  # ours, from an export: read and dropped

@@ -27,7 +27,6 @@ class Column:
     reader: Reader
     aliases: Sequence[str] = ()
     required: bool = False
-    units: Sequence[str] = ()  # besides its reader's
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +135,7 @@ def _heading_key(heading: str) -> str:
 
 def _headings(column: Column) -> list[set[str]]:
     """What the column may be headed, best first. "Price (USD)" may do; "Price (cents)" cannot."""
-    units = ["", "optional", "required", *column.units, *column.reader.units]
+    units = ["", "optional", "required", *column.reader.units]
     return [
         {
             _heading_key(form)
