@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
+from catalog.attributes import likeness
 from catalog.models import CatalogChange, Listing, Offer, Product
 from core.bulk import exclusively, insert_rows, update_rows
 
@@ -46,25 +47,26 @@ def catalog_write() -> AbstractContextManager[None]:
 
 def offer_order(offer: Any) -> tuple[bool, int, int]:
     """Sorts a product's offers best first: those in stock, cheapest first."""
-    return offer.stock == 0, offer.price, offer.id
+    return not offer.in_stock, offer.price, offer.id
 
 
 def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = ()) -> None:
     """Call inside `catalog_write`. `reworded` are the products whose searchable text changed."""
     listings = defaultdict(list)
-    for product_id, *values in (
+    for product_id, title, brand, category_id, pictures, *totals in (
         Listing.objects.public()
         .filter(product__in=product_ids)
-        .values_list("product", *_Wording._fields, *ReviewTotals._fields)
+        .values_list("product", "title", "brand", "category", "pictures", *ReviewTotals._fields)
     ):
-        listings[product_id].append(values)
+        cover = pictures[0] if pictures else ""
+        listings[product_id].append((*_Wording(title, brand, category_id, cover), *totals))
     offers = defaultdict(list)
     for offer in (
         Offer.objects.public()
         .filter(listing__product__in=product_ids)
         .values_list(
             "listing__product",
-            *("id", "shop", "shop__name", "price", "stock", "options", "condition"),
+            *("id", "shop", "shop__name", "price", "in_stock", "options", "condition"),
             named=True,
         )
     ):
@@ -109,14 +111,15 @@ def _terms(offers: Sequence[Any]) -> _Terms:
         offer.price
         for offer in offers
         if offer.shop != best.shop
-        and offer.stock != 0
-        and (offer.options, offer.condition) == (best.options, best.condition)
+        and offer.in_stock
+        and offer.condition == best.condition
+        and likeness(offer.options) == likeness(best.options)
     ]
     return _Terms(
         price=best.price,
         shop_name=best.shop__name,
         condition=best.condition,
         shop_count=len({offer.shop for offer in offers}),
-        in_stock=best.stock != 0,
+        in_stock=best.in_stock,
         saving=1 - best.price / min(rival_prices) if rival_prices else 0.0,
     )

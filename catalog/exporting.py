@@ -18,7 +18,7 @@ _COLUMNS = {
     "condition": "condition",
     "manufactured": "manufactured",
     "warranty": "warranty",
-    "image": "listing__image",
+    "image": "listing__images",
     "product_id": "listing__product",
 }
 _MONEY = [at for at, name in enumerate(_COLUMNS) if name in ("price", "cost", "list_price")]
@@ -36,5 +36,6 @@ def catalog_table(shop: Shop) -> Iterator[Sequence[object]]:
     for *row, attributes in offers.iterator():
         for at in _MONEY:
             row[at] = None if row[at] is None else currency.plain(row[at])
+        row[-2] = ", ".join(row[-2])
         values = {name.casefold(): value for name, value in attributes.items()}
         yield [*row, *map(values.get, headings)]

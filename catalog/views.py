@@ -10,7 +10,7 @@ from django.views.decorators.cache import cache_control
 from accounts.access import signed_in_user
 from catalog.exporting import catalog_table
 from catalog.importing.uploads import accept_upload
-from catalog.pictures import picture_path
+from catalog.pictures.storing import picture_path
 from core.errors import RefusalError
 from core.tables.writing import table_download
 from shops.access import owner_required

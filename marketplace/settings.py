@@ -35,6 +35,7 @@ try:
     ZoneInfo(TIME_ZONE)
 except (LookupError, ValueError, OSError):
     sys.exit(f"MARKETPLACE_TIME_ZONE={TIME_ZONE} is not a time zone such as Europe/Paris.")
+FETCH_URLS = env.bool("MARKETPLACE_FETCH_URLS", True)
 MAX_UPLOAD_BYTES = 256 * 2**20
 
 DEBUG = False

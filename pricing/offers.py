@@ -1,12 +1,12 @@
 """A shop's priced offers as they stand. Of other shops it reads only what shoppers see."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
+from catalog.attributes import likeness
 from catalog.models import Offer
 from pricing.terms import Terms
 
@@ -30,24 +30,26 @@ def priced_offers(shop_id: int) -> Iterator[PricedOffer]:
     own = Offer.objects.filter(shop=shop_id, price__gt=0)
     rivals = (
         Offer.objects.public()
-        .in_stock()
-        .filter(listing__product__in=own.values("listing__product"))
+        .filter(in_stock=True, listing__product__in=own.values("listing__product"))
         .exclude(shop=shop_id)
     )
     rival_prices = defaultdict(list)
-    for price, *likeness in rivals.values_list("price", *_LIKENESS).iterator():
-        rival_prices[_like_key(*likeness)].append(price)
+    for price, *like in rivals.values_list("price", *_LIKENESS).iterator():
+        rival_prices[_like_key(*like)].append(price)
 
-    fields = ("id", "sku", "listing__title", "price", "cost", "stock", *_LIKENESS)
-    for id_, sku, title, price, cost, stock, *likeness in own.order_by("id").values_list(*fields):
-        rival_price = _lowest_credible(price, rival_prices.get(_like_key(*likeness), ()))
+    fields = ("id", "sku", "listing__title", "price", "cost", "stock", "in_stock", *_LIKENESS)
+    rows = own.order_by("id").values_list(*fields)
+    for id_, sku, title, price, cost, stock, in_stock, *like in rows:
+        if not in_stock or (stock is not None and stock <= 0):
+            stock = None if in_stock else 0  # on backorder, the shelf sets no limit
+        rival_price = _lowest_credible(price, rival_prices.get(_like_key(*like), ()))
         # Shop software writes a cost of zero where none was entered.
         terms = Terms(price, cost or None, stock, rival_price)
-        yield PricedOffer(id_, sku, title, likeness[0], terms)
+        yield PricedOffer(id_, sku, title, like[0], terms)
 
 
-def _like_key(product_id: int, condition: str, options: dict[str, Any]) -> tuple[int, str, str]:
-    return product_id, condition, json.dumps(options, sort_keys=True) if options else ""
+def _like_key(product_id: int, condition: str, options: dict[str, Any]) -> Hashable:
+    return product_id, condition, likeness(options)
 
 
 def _lowest_credible(price: int, rival_prices: Sequence[int]) -> int | None:

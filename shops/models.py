@@ -17,11 +17,20 @@ class Shop(models.Model):
     name = models.CharField(max_length=80)
     description = models.CharField(max_length=300, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    is_away = models.BooleanField(default=False, help_text="On holiday: its offers are hidden.")
     created = models.DateTimeField(default=timezone.now)
 
     # Totals of the reviews about the shop itself, kept by `reviews`.
     rating_count = models.PositiveIntegerField(default=0)
     rating_sum = models.FloatField(default=0)
+
+    # Not stored: set by `shops.access` for the request at hand.
+    visitor_role = ""
+
+    @property
+    def visitor_is_owner(self) -> bool:
+        """Only owners see costs."""
+        return self.visitor_role == Membership.Role.OWNER
 
     @property
     def rating(self) -> float | None:
@@ -29,10 +38,15 @@ class Shop(models.Model):
 
 
 class Membership(models.Model):
-    """An owner of a shop."""
+    """Someone who works in a shop."""
+
+    class Role(models.TextChoices):
+        OWNER = "owner"
+        STAFF = "staff"
 
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role, default=Role.OWNER)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["shop", "user"], name="one_membership")]

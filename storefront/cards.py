@@ -80,14 +80,16 @@ def shop_cards(ranking: Ranking, shop: Shop) -> list[Card]:
     """The same cards, showing this shop's own offer."""
     shown = cards(ranking)
     offers = shop.offers.public().filter(listing__product__in=[card.id for card in shown])
-    rows = offers.values_list("listing__product", "id", "price", "stock", "condition", named=True)
+    rows = offers.values_list(
+        "listing__product", "id", "price", "in_stock", "condition", named=True
+    )
     best = {row[0]: row for row in sorted(rows, key=offer_order, reverse=True)}
     return [
         replace(
             card,
             price=own.price,
             condition=own.condition,
-            in_stock=own.stock != 0,
+            in_stock=own.in_stock,
             shop_name=shop.name,
             saving=card.saving if card.shop_name == shop.name else None,
         )

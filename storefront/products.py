@@ -61,7 +61,7 @@ def details(product: Product) -> ProductDetails:
         picture=picture_url(product.picture, "large"),
         description=next(filter(None, descriptions), ""),
         attributes={**({"Model": model} if model else {}), **next(filter(None, attributes), {})},
-        offers=sorted(offers.annotate(title=F("listing__title")), key=offer_order),
+        offers=sorted(offers.annotate(listing_title=F("listing__title")), key=offer_order),
         listing_ids=list(ids),
     )
 

@@ -22,6 +22,6 @@ def find_category(lists: Lists, category_id: int) -> Branch:
 
 
 def shops_for(lists: Lists, limit: int) -> list[Shop]:
-    sells = Exists(Offer.objects.filter(shop=OuterRef("id"), price__gt=0))
+    sells = Exists(Offer.objects.public().filter(shop=OuterRef("id")))
     shops = list(Shop.objects.filter(sells, status=Shop.Status.APPROVED).order_by("id"))
     return lists.by_expected_rating(shops)[:limit]

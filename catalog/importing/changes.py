@@ -46,8 +46,8 @@ def plan_changes(shop: Shop, rows: Sequence[CatalogRow]) -> list[Change]:
         ids, listing, offer = stored.get(row.key, ((), _NEW_LISTING, OFFER_DEFAULTS))
         attributes = _merged_attributes(listing["attributes"], row.attributes)
         new_listing = {**listing, **row.listing, "attributes": attributes}
-        if new_listing["image"] != listing["image"] and "picture" not in row.listing:
-            new_listing["picture"] = ""
+        if new_listing["images"] != listing["images"] and "pictures" not in row.listing:
+            new_listing["pictures"] = []
         new_offer = {**offer, **row.offer}
         if (new_offer["list_price"] or 0) <= (new_offer["price"] or 0):
             new_offer["list_price"] = None

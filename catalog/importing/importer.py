@@ -10,7 +10,7 @@ from catalog.cards import BATCH, catalog_write
 from catalog.importing.changes import Change, plan_changes, write_changes
 from catalog.importing.plain import CatalogRow, PlainCatalog
 from catalog.matching.identifiers import gtin
-from catalog.pictures import MAX_BYTES, store_picture
+from catalog.pictures.storing import MAX_BYTES, store_picture
 from core.bulk import in_turns
 from core.errors import RefusalError
 from core.progress import Progress, silent
@@ -122,10 +122,10 @@ def _some(rows: Sequence[int]) -> str:
 
 def _attach_pictures(rows: Sequence[CatalogRow], folder: Path, remarks: _Remarks) -> None:
     for row in rows:
-        image = row.listing.get("image")
+        image = next(iter(row.listing.get("images", ())), "")
         if image and "://" not in image:
             try:
-                row.listing["picture"] = _store_local_picture(folder, image)
+                row.listing["pictures"] = [_store_local_picture(folder, image)]
             except RefusalError as reason:
                 remarks[f"Pictures not loaded, where {reason}"].append(row.row)
 

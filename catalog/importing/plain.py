@@ -34,10 +34,12 @@ _HTML_LINE_END = re.compile(r"<br\b[^<>]*>|</(?:p|div|li|tr|h\d)>", re.I)
 
 # A stored field, and the value it has when a file does not give one or clears it.
 LISTING_DEFAULTS: dict[str, Any] = dict.fromkeys(
-    ("title", "description", "brand", "model", "category_path", "image", "picture"), ""
-)
+    ("title", "description", "brand", "model", "category_path"), ""
+) | {"images": [], "pictures": [], "is_draft": False}
 OFFER_DEFAULTS: dict[str, Any] = {
     **dict.fromkeys(("sku", "barcode", "warranty"), ""),
+    **dict.fromkeys(("title", "image", "picture", "unlisted", "availability"), ""),
+    "planned_prices": [],
     **dict.fromkeys(("price", "list_price", "cost", "stock", "manufactured")),
     "condition": Offer.Condition.NEW.value,
 }
@@ -157,7 +159,10 @@ class PlainCatalog:
             else:
                 report.reject(record.row, "sku", "", "a SKU or a title is needed")
                 continue
+            if "image" in values:
+                values["images"] = list(filter(None, [values.pop("image")]))
             listing, offer = _given(values, LISTING_DEFAULTS), _given(values, OFFER_DEFAULTS)
+            offer.pop("title", None)
             yield CatalogRow(record.row, key, listing, offer, record.extras)
 
 

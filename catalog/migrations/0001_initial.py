@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import catalog.models
+import catalog.models.listings
 
 
 class Migration(migrations.Migration):
@@ -55,7 +55,7 @@ class Migration(migrations.Migration):
                 ("brand", models.CharField(blank=True, max_length=200)),
                 ("model", models.CharField(blank=True, max_length=200)),
                 ("category_path", models.TextField(blank=True, help_text="As the shop wrote it.")),
-                ("attributes", catalog.models.OrderedJSONField(default=dict)),
+                ("attributes", catalog.models.listings.OrderedJSONField(default=dict)),
                 (
                     "image",
                     models.TextField(

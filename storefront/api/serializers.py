@@ -78,7 +78,7 @@ class OfferSerializer(serializers.Serializer[Any]):
     shop_name = serializers.CharField(source="shop.name")
     shop_rating = serializers.FloatField(source="shop.rating", allow_null=True)
     sku = serializers.CharField()
-    title = serializers.CharField(help_text="In the shop's own words.")
+    title = serializers.CharField(source="listing_title", help_text="In the shop's own words.")
     price = MoneyField()
     condition = serializers.CharField()
     in_stock = serializers.BooleanField()

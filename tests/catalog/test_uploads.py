@@ -53,7 +53,7 @@ def test_an_oversized_upload_is_refused_unread(upload, settings):
 def test_an_upload_cannot_name_the_servers_files(upload, tmp_path):
     Image.new("RGB", (9, 9)).save(private := tmp_path / "private.png")
     upload(f"sku,image\n1,{private}\n")
-    assert Listing.objects.values_list("image", "picture").get() == (str(private), "")
+    assert Listing.objects.values_list("images", "pictures").get() == ([str(private)], [])
 
 
 def test_the_owner_downloads_the_catalog(upload, client, operator):

@@ -37,6 +37,6 @@ def test_an_admin_gives_an_imported_shop_an_owner(run, client, sign_in):
         in client.post("/dashboard/shops/a/owners/", {"email": "x@example.com"}, follow=True).text
     )
     admin = sign_in(admin=True)
-    assert client.get("/seller/a/prices/").status_code == 404
+    assert client.get("/seller/a/prices/").status_code == 403
     client.post("/dashboard/shops/a/owners/", {"email": admin.email.upper()})
     assert client.get("/seller/a/prices/").status_code == 200

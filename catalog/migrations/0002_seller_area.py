@@ -1,0 +1,163 @@
+from django.db import migrations, models
+
+import catalog.models.listings
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("catalog", "0001_initial"),
+        ("shops", "0002_seller_area"),
+    ]
+
+    operations = [
+        migrations.RemoveField(
+            model_name="listing",
+            name="image",
+        ),
+        migrations.RemoveField(
+            model_name="listing",
+            name="picture",
+        ),
+        migrations.AddField(
+            model_name="listing",
+            name="images",
+            field=catalog.models.listings.OrderedJSONField(
+                default=list, help_text="The addresses or paths that the shop gave."
+            ),
+        ),
+        migrations.AddField(
+            model_name="listing",
+            name="is_draft",
+            field=models.BooleanField(default=False, help_text="None of its offers is published."),
+        ),
+        migrations.AddField(
+            model_name="listing",
+            name="pictures",
+            field=catalog.models.listings.OrderedJSONField(
+                default=list, help_text="Names of our copies, the cover first."
+            ),
+        ),
+        migrations.AddField(
+            model_name="listing",
+            name="pictures_due",
+            field=models.DateTimeField(
+                help_text="When its images, or its offers', are to be loaded.", null=True
+            ),
+        ),
+        migrations.AddField(
+            model_name="listing",
+            name="takedown",
+            field=models.CharField(
+                blank=True,
+                db_default="",
+                help_text="Why the operator took it down.",
+                max_length=300,
+            ),
+        ),
+        migrations.AddField(
+            model_name="offer",
+            name="availability",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("", "While in stock"),
+                    ("backorder", "Also when out of stock"),
+                    ("sold out", "Sold out"),
+                ],
+                max_length=10,
+            ),
+        ),
+        migrations.AddField(
+            model_name="offer",
+            name="image",
+            field=models.TextField(blank=True, help_text="Its own, as an address or a path."),
+        ),
+        migrations.AddField(
+            model_name="offer",
+            name="picture",
+            field=models.CharField(blank=True, help_text="Our copy of `image`.", max_length=32),
+        ),
+        migrations.AddField(
+            model_name="offer",
+            name="planned_prices",
+            field=models.JSONField(
+                default=list,
+                help_text="A dated sale's start and end: [time, price, list price] each.",
+            ),
+        ),
+        migrations.AddField(
+            model_name="offer",
+            name="reprice_at",
+            field=models.DateTimeField(help_text="When the first of them is due.", null=True),
+        ),
+        migrations.AddField(
+            model_name="offer",
+            name="title",
+            field=models.CharField(
+                blank=True, help_text="Unless it is the listing's.", max_length=1000
+            ),
+        ),
+        migrations.AddField(
+            model_name="offer",
+            name="unlisted",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("", "Published"),
+                    ("draft", "It is a draft"),
+                    ("archived", "It is archived"),
+                    ("hidden", "You have hidden it"),
+                    ("missing", "It was missing from a full upload"),
+                    ("paused", "Its feed keeps failing"),
+                ],
+                max_length=10,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="offer",
+            name="options",
+            field=catalog.models.listings.OrderedJSONField(
+                default=dict, help_text="What sets it apart within its listing."
+            ),
+        ),
+        migrations.AlterField(
+            model_name="offer",
+            name="stock",
+            field=models.IntegerField(help_text="Null when it is not tracked.", null=True),
+        ),
+        migrations.AddIndex(
+            model_name="listing",
+            index=models.Index(
+                condition=models.Q(("pictures_due__isnull", False)),
+                fields=["shop", "id"],
+                name="pictures_due",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="offer",
+            index=models.Index(
+                condition=models.Q(("reprice_at__isnull", False)),
+                fields=["reprice_at"],
+                name="reprice_at",
+            ),
+        ),
+        migrations.AddField(
+            model_name="offer",
+            name="in_stock",
+            field=models.GeneratedField(
+                db_persist=True,
+                expression=models.ExpressionWrapper(
+                    models.Q(
+                        ("availability", "backorder"),
+                        models.Q(
+                            ("availability", ""),
+                            models.Q(("stock", None), ("stock__gt", 0), _connector="OR"),
+                        ),
+                        _connector="OR",
+                    ),
+                    models.BooleanField(),
+                ),
+                output_field=models.BooleanField(),
+            ),
+        ),
+    ]

@@ -1,0 +1,121 @@
+from django.db import models
+from django.db.models import Q
+
+from catalog.models.listings import Listing, OrderedJSONField
+from shops.models import Shop
+
+
+class OfferQuerySet(models.QuerySet["Offer"]):
+    def public(self) -> "OfferQuerySet":
+        """Those that shoppers see. `Offer.hidden_because` explains each of the others."""
+        return self.filter(
+            price__gt=0,
+            unlisted="",
+            listing__takedown="",
+            shop__status=Shop.Status.APPROVED,
+            shop__is_away=False,
+        )
+
+
+class Offer(models.Model):
+    """The terms on which a listing is sold. Without a price it is no offer to shoppers."""
+
+    class Condition(models.TextChoices):
+        NEW = "new"
+        REFURBISHED = "refurbished"
+        USED = "used"
+
+    class Availability(models.TextChoices):
+        BY_STOCK = "", "While in stock"
+        BACKORDER = "backorder", "Also when out of stock"
+        SOLD_OUT = "sold out", "Sold out"
+
+    class Unlisted(models.TextChoices):
+        NO = "", "Published"
+        DRAFT = "draft", "It is a draft"
+        ARCHIVED = "archived", "It is archived"
+        HIDDEN = "hidden", "You have hidden it"
+        MISSING = "missing", "It was missing from a full upload"
+        PAUSED = "paused", "Its feed keeps failing"
+
+    # The shop's own choices. A listing with only such offers shows nothing of itself.
+    UNPUBLISHED = (Unlisted.DRAFT, Unlisted.ARCHIVED, Unlisted.HIDDEN)
+
+    shop = models.ForeignKey(Shop, models.PROTECT, related_name="offers")
+    listing = models.ForeignKey(Listing, models.PROTECT, related_name="offers")
+    sku = models.CharField(max_length=200, blank=True)
+    barcode = models.CharField(max_length=200, blank=True)
+    options = OrderedJSONField(default=dict, help_text="What sets it apart within its listing.")
+    title = models.CharField(max_length=1000, blank=True, help_text="Unless it is the listing's.")
+    image = models.TextField(blank=True, help_text="Its own, as an address or a path.")
+    picture = models.CharField(max_length=32, blank=True, help_text="Our copy of `image`.")
+    unlisted = models.CharField(max_length=10, choices=Unlisted, blank=True)
+    condition = models.CharField(max_length=12, choices=Condition, default=Condition.NEW)
+    price = models.BigIntegerField(null=True)
+    list_price = models.BigIntegerField(null=True)
+    cost = models.BigIntegerField(null=True, help_text="Private to the shop.")
+    planned_prices = models.JSONField(
+        default=list, help_text="A dated sale's start and end: [time, price, list price] each."
+    )
+    reprice_at = models.DateTimeField(null=True, help_text="When the first of them is due.")
+    stock = models.IntegerField(null=True, help_text="Null when it is not tracked.")
+    availability = models.CharField(max_length=10, choices=Availability, blank=True)
+    in_stock = models.GeneratedField(
+        expression=models.ExpressionWrapper(
+            Q(availability=Availability.BACKORDER)
+            | Q(availability=Availability.BY_STOCK) & (Q(stock=None) | Q(stock__gt=0)),
+            models.BooleanField(),
+        ),
+        output_field=models.BooleanField(),
+        db_persist=True,
+    )
+    manufactured = models.DateField(null=True)
+    warranty = models.CharField(max_length=200, blank=True)
+
+    objects = OfferQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["shop", "sku"]),
+            models.Index(
+                fields=["reprice_at"], condition=Q(reprice_at__isnull=False), name="reprice_at"
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(price__gte=0) & Q(list_price__gte=0) & Q(cost__gte=0),
+                name="no_negative_money",
+            )
+        ]
+
+    @property
+    def warranty_text(self) -> str:
+        """A bare number is months."""
+        if not self.warranty.isdecimal():
+            return self.warranty
+        months = int(self.warranty)
+        return f"{months} month{'s' * (months > 1)}" if months else ""
+
+    @property
+    def hidden_because(self) -> str:
+        if self.listing.takedown:
+            return f"Taken down by the operator: {self.listing.takedown}"
+        if self.unlisted:
+            return self.get_unlisted_display()
+        if not self.price:
+            return "No price" if self.price is None else "The price is zero"
+        if self.shop.status != Shop.Status.APPROVED:
+            return self.shop.get_status_display()
+        return "The shop is on holiday" if self.shop.is_away else ""
+
+
+class PriceChange(models.Model):
+    """Append-only price history."""
+
+    offer = models.ForeignKey(Offer, models.PROTECT, related_name="price_changes", db_index=False)
+    time = models.DateTimeField()
+    price = models.BigIntegerField(null=True)
+    from_sales = models.BooleanField(default=False, help_text="Inferred from imported sales.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["offer", "time"], name="one_price_at_once")]
