@@ -9,8 +9,7 @@ from django.utils import timezone
 from catalog.cards import refresh_cards
 from catalog.categories import category_ids
 from catalog.importing.plain import LISTING_DEFAULTS, OFFER_DEFAULTS, CatalogRow
-from catalog.matching.identifiers import identifiers
-from catalog.matching.products import match_listings
+from catalog.matching.products import Described, match_listings
 from catalog.models import Listing, Offer, PriceChange
 from core.bulk import insert_rows, update_rows
 from shops.models import Shop
@@ -61,16 +60,19 @@ def write_changes(shop: Shop, changes: Sequence[Change]) -> None:
     """Call inside the `catalog_write` in which the changes were planned."""
     _write_listings(shop, [change for change in changes if change.touches(_NEW_LISTING)])
     _write_offers(shop, [change for change in changes if change.touches(OFFER_DEFAULTS)])
-    rematched = {
-        change.listing_id: identifiers(
-            barcode=change.offer["barcode"],
-            brand=change.listing["brand"],
-            model=change.listing["model"],
-            title=change.listing["title"],
+    rematched = [
+        Described(
+            change.listing_id,
+            change.is_new,
+            change.listing["title"],
+            change.listing["brand"],
+            change.listing["model"],
+            change.listing["attributes"],
+            [change.offer["barcode"]],
         )
         for change in changes
         if change.listing_id and change.touches(_MATCHED_ON)
-    }
+    ]
     reworded = match_listings(shop.id, rematched)
     searchable = (*_NEW_LISTING, "barcode")
     reworded |= {

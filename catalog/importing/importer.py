@@ -10,6 +10,7 @@ from catalog.cards import BATCH, catalog_write
 from catalog.importing.changes import Change, plan_changes, write_changes
 from catalog.importing.plain import CatalogRow, PlainCatalog
 from catalog.matching.identifiers import gtin
+from catalog.matching.upkeep import match_pending
 from catalog.pictures.storing import MAX_BYTES, store_picture
 from core.bulk import in_turns
 from core.errors import RefusalError
@@ -74,6 +75,8 @@ def import_catalog(
     if dry_run:
         report.notes.append("This was a dry run: nothing was written.")
     else:
+        if shop.id:
+            match_pending(shop, progress)
         for listener in _after_import:
             listener(progress)
     return report

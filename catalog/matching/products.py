@@ -1,11 +1,13 @@
 """Puts listings on product pages. Matching sets only `Listing.product`, so it can be undone."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from django.db.models import Count, F, Window
 
 from catalog.matching.grouping import Candidate, group
+from catalog.matching.identifiers import identifiers as identifiers_of
 from catalog.matching.pages import Place, assign_pages
 from catalog.models import Identifier, Listing, Offer
 from core.bulk import batches, insert_rows
@@ -16,11 +18,31 @@ _MOST_USES_IN_A_SHOP = 5
 _IDS_PER_QUERY = 5000
 
 
-def match_listings(shop_id: int, identifiers: Mapping[int, Collection[str]]) -> set[int]:
+class Described(NamedTuple):
+    id: int
+    is_new: bool
+    title: str
+    brand: str
+    model: str
+    attributes: Mapping[str, str]
+    barcodes: list[str]
+
+
+def match_listings(shop_id: int, listings: Sequence[Described]) -> set[int]:
     """Give these listings their identifiers, and regroup all that this touches.
 
     Call inside `catalog_write`. Returns the products that gained or lost a listing.
     """
+    identifiers = {
+        each.id: {
+            value
+            for barcode in each.barcodes or [""]
+            for value in identifiers_of(
+                barcode=barcode, brand=each.brand, model=each.model, title=each.title
+            )
+        }
+        for each in listings
+    }
     stored = Identifier.objects.filter(listing__in=identifiers)
     # A dropped identifier may be trusted again on the shop's other listings.
     values = set(stored.values_list("value", flat=True))
