@@ -20,6 +20,7 @@ from search.live import live_catalog
 from shops.models import Shop
 from shops.registration import add_owner
 from storefront.departments import menu
+from tests.web_server import web_server  # noqa: F401
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

@@ -1,0 +1,185 @@
+"""Requests to addresses that users supply: public hosts only, with a size cap and a deadline."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
+from typing import IO, Any
+from urllib.parse import unquote_to_bytes, urlsplit
+
+import requests
+import urllib3
+from django.conf import settings
+from requests_hardened.ip_filter import InvalidIPAddress
+from requests_hardened.ip_filter_adapter import IPFilterAdapter
+
+from core.errors import RefusalError
+
+MAX_ADDRESS_LENGTH = 2000
+MAX_REDIRECTS = 5
+_CONNECT_SECONDS = 10
+_PASSING_STATUSES = {408, 425, 429, *range(500, 600)}
+
+
+class PassingError(RefusalError):
+    """The same request may well work later."""
+
+
+def check_address(url: str) -> None:
+    """Refuse what cannot be a web address. Nothing is looked up or requested."""
+    if len(url) > MAX_ADDRESS_LENGTH:
+        raise RefusalError(f"The address is longer than {MAX_ADDRESS_LENGTH:,} characters.")
+    if not url.lower().startswith(("http://", "https://")):
+        raise RefusalError("The address must start with https:// or http://.")
+    try:
+        requests.Request("GET", _without_login(url)).prepare()
+        is_valid = url.isprintable() and bool(urlsplit(url).hostname) and urlsplit(url).port != 0
+    except ValueError:
+        is_valid = False
+    if not is_valid:
+        raise RefusalError("The address is not a valid web address.")
+
+
+def shown_address(url: str) -> str:
+    """The address without its user and password, fit for a page or a message."""
+    try:
+        return _without_login(url)
+    except ValueError:
+        return url.rpartition("@")[2]
+
+
+def fetch(url: str, into: IO[bytes], *, max_bytes: int, seconds: float) -> None:
+    """Write the body to `into`. After a refusal, `into` may hold a part of it."""
+    if not settings.FETCH_URLS:
+        raise RefusalError("This store fetches no addresses: MARKETPLACE_FETCH_URLS is false.")
+    check_address(url)
+    too_slow = PassingError(f"The server took longer than {seconds:g} seconds.")
+    with _Deadline(seconds) as deadline:
+        try:
+            with _response(url, deadline) as response:
+                _check_status(response.status_code)
+                _copy(response, into, max_bytes)
+        except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
+            # Not chained: the library's own message may quote the address.
+            raise too_slow if deadline.has_passed else _refusal(error) from None
+        if deadline.has_passed:  # a body of no stated length just seems to end
+            raise too_slow
+
+
+def _without_login(url: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+class _Deadline:
+    """Cuts the connections when time is up. A timeout alone starts anew with each byte."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.has_passed = False
+        self._sockets: list[socket.socket] = []
+        self._timer = threading.Timer(seconds, self._cut)
+
+    def __enter__(self) -> "_Deadline":
+        self._timer.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._timer.cancel()
+        self._timer.join()
+        for each in self._sockets:
+            each.close()
+
+    def watch(self, connected: socket.socket) -> socket.socket:
+        self._sockets.append(connected.dup())  # TLS takes the original over
+        if self.has_passed:
+            self._cut()
+        return connected
+
+    def _cut(self) -> None:
+        self.has_passed = True
+        for each in self._sockets:
+            with suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
+
+
+class _WatchedAdapter(IPFilterAdapter):
+    def __init__(self, scheme: str, deadline: _Deadline) -> None:
+        super().__init__(is_https_proto=scheme == "https")
+        self._deadline = deadline
+
+    def get_connection_with_tls_context(self, *arguments: Any, **options: Any) -> Any:
+        pool: Any = super().get_connection_with_tls_context(*arguments, **options)
+        watch = self._deadline.watch
+
+        class WatchedConnection(type(pool).ConnectionCls):  # type: ignore[misc]
+            def _new_conn(self) -> socket.socket:
+                return watch(super()._new_conn())
+
+        pool.ConnectionCls = WatchedConnection
+        return pool
+
+
+@contextmanager
+def _response(url: str, deadline: _Deadline) -> Iterator[requests.Response]:
+    parts = urlsplit(url)
+    login = (unquote_to_bytes(parts.username or ""), unquote_to_bytes(parts.password or ""))
+    with requests.Session() as session:
+        session.trust_env = False  # no proxy variables, no .netrc
+        session.max_redirects = MAX_REDIRECTS
+        for scheme in ("http", "https"):
+            session.mount(f"{scheme}://", _WatchedAdapter(scheme, deadline))
+        with session.get(
+            _without_login(url),
+            auth=login if any(login) else None,  # type: ignore[arg-type]
+            headers={"User-Agent": "Marketplace/1 (fetches a shop's own feed and pictures)"},
+            timeout=(min(_CONNECT_SECONDS, deadline.seconds), deadline.seconds + 1),
+            stream=True,
+            hooks={"response": _drop_redirects_body},
+        ) as response:
+            yield response
+
+
+def _drop_redirects_body(response: requests.Response, **_: Any) -> None:
+    if response.is_redirect:  # requests would read all of it into memory
+        response.close()
+
+
+def _check_status(status: int) -> None:
+    if status != HTTPStatus.OK:
+        phrase = next((f" ({each.phrase})" for each in HTTPStatus if each == status), "")
+        kind = PassingError if status in _PASSING_STATUSES else RefusalError
+        raise kind(f"The server answered {status}{phrase}.")
+
+
+def _copy(response: requests.Response, into: IO[bytes], max_bytes: int) -> None:
+    limit = f"{max_bytes / 2**20:,.0f} MB" if max_bytes >= 2**20 else f"{max_bytes:,} bytes"
+    too_large = RefusalError(f"The file is larger than {limit}.")
+    if (response.raw.length_remaining or 0) > max_bytes:
+        raise too_large
+    size = 0
+    for chunk in response.iter_content(2**16):  # decompressed, a chunk at a time
+        size += len(chunk)
+        if size > max_bytes:
+            raise too_large
+        into.write(chunk)
+
+
+def _refusal(error: Exception) -> RefusalError:
+    match error:
+        case InvalidIPAddress():
+            return RefusalError("The address leads to a private network, not to the public web.")
+        case requests.TooManyRedirects():
+            return RefusalError(f"The address redirects more than {MAX_REDIRECTS} times.")
+        case requests.exceptions.SSLError():
+            return RefusalError("The server's certificate or its encryption is not valid.")
+        case requests.exceptions.ContentDecodingError():
+            return RefusalError("The server's compressed answer is damaged.")
+        case requests.exceptions.ChunkedEncodingError():
+            return PassingError("The server broke off before the end of the file.")
+        case ValueError():
+            return RefusalError("The address, or one that it redirects to, is not a web address.")
+        case requests.ConnectionError() if isinstance(error.__cause__, socket.gaierror):
+            return PassingError("No server of that name was found.")
+    return PassingError("The server could not be reached.")
