@@ -17,8 +17,23 @@ class Shop(models.Model):
     name = models.CharField(max_length=80)
     description = models.CharField(max_length=300, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
-    is_away = models.BooleanField(default=False, help_text="On holiday: its offers are hidden.")
+    suspension = models.CharField(max_length=500, blank=True, help_text="The operator's reason.")
     created = models.DateTimeField(default=timezone.now)
+
+    logo = models.CharField(max_length=32, blank=True, help_text="The name of a stored picture.")
+    email = models.EmailField(blank=True)
+    phone = models.CharField(max_length=40, blank=True)
+    legal_name = models.CharField(max_length=200, blank=True)
+    address = models.CharField(max_length=400, blank=True)
+    tax_number = models.CharField(max_length=40, blank=True)
+    return_days = models.PositiveSmallIntegerField(null=True, blank=True)
+    return_policy = models.CharField(max_length=2000, blank=True)
+
+    # A holiday includes both its days. `shops.holidays` keeps `is_away` in step with them.
+    away_from = models.DateField(null=True, blank=True)
+    away_until = models.DateField(null=True, blank=True, help_text="Null: until further notice.")
+    away_message = models.CharField(max_length=300, blank=True)
+    is_away = models.BooleanField(default=False, help_text="On holiday: its offers are hidden.")
 
     # Totals of the reviews about the shop itself, kept by `reviews`.
     rating_count = models.PositiveIntegerField(default=0)

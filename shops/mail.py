@@ -1,0 +1,30 @@
+"""Mail about a shop. It leaves after the commit, and a failure to send it is only logged."""
+
+import logging
+from functools import partial
+
+from django.core.mail import send_mail
+from django.db import transaction
+
+from core.store import current_store
+from shops.models import Membership, Shop
+
+logger = logging.getLogger(__name__)
+
+
+def tell_owners(shop: Shop, subject: str, body: str) -> None:
+    owners = shop.memberships.filter(role=Membership.Role.OWNER, user__is_active=True)
+    for address in filter(None, owners.values_list("user__email", flat=True)):
+        tell(address, subject, body)
+
+
+def tell(address: str, subject: str, body: str) -> None:
+    one_line = " ".join(f"[{current_store.get().name}] {subject}".split())
+    transaction.on_commit(partial(_send, address, one_line, body))
+
+
+def _send(address: str, subject: str, body: str) -> None:
+    try:
+        send_mail(subject, body, None, [address])
+    except Exception:
+        logger.exception("The mail %r could not be sent", subject)
