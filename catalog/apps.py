@@ -7,10 +7,14 @@ class CatalogConfig(AppConfig):
     def ready(self) -> None:
         from catalog.importing.uploads import IMPORT_UPLOAD
         from catalog.matching.upkeep import MATCH_LISTINGS
+        from catalog.pictures.background import FETCH_PICTURES, queue_fetching
         from catalog.publishing import refresh_shop
         from runs.jobs import register_job
+        from runs.schedule import on_tick
         from shops.registration import on_shop_changed
 
         register_job(IMPORT_UPLOAD)
         register_job(MATCH_LISTINGS)
+        register_job(FETCH_PICTURES)
+        on_tick(queue_fetching)
         on_shop_changed(refresh_shop)

@@ -1,3 +1,4 @@
+import django.db.models.deletion
 from django.db import migrations, models
 
 import catalog.models.listings
@@ -10,6 +11,49 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="PictureFailure",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("image", models.TextField()),
+                ("problem", models.CharField(max_length=200)),
+                ("retry_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PictureSource",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="A digest of the address.", max_length=32, unique=True
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        blank=True, help_text="Of our copy, if we have one.", max_length=32
+                    ),
+                ),
+                ("problem", models.CharField(blank=True, max_length=200)),
+                ("failing_since", models.DateTimeField(null=True)),
+                (
+                    "retry_at",
+                    models.DateTimeField(help_text="Null unless the problem may pass.", null=True),
+                ),
+            ],
+        ),
         migrations.RemoveField(
             model_name="listing",
             name="image",
@@ -139,6 +183,24 @@ class Migration(migrations.Migration):
                 condition=models.Q(("reprice_at__isnull", False)),
                 fields=["reprice_at"],
                 name="reprice_at",
+            ),
+        ),
+        migrations.AddField(
+            model_name="picturefailure",
+            name="listing",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="picture_failures",
+                to="catalog.listing",
+            ),
+        ),
+        migrations.AddField(
+            model_name="picturefailure",
+            name="shop",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="picture_failures",
+                to="shops.shop",
             ),
         ),
         migrations.AddField(
