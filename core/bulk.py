@@ -5,13 +5,15 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar, cast
 
 from django.db import connection, models, transaction
 
 T = TypeVar("T")
 Row = Sequence[Any]
+
+_ROWS_PER_STATEMENT = 100
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -60,19 +62,25 @@ def insert_rows(
     return _execute(sql, model, fields, rows)
 
 
+def insert_for_ids(
+    model: type[models.Model], fields: Sequence[str], rows: Iterable[Row]
+) -> list[int]:
+    """Insert rows, and give their ids in the same order."""
+    start = f"INSERT INTO {_table(model)} ({', '.join(_columns(model, fields))}) VALUES "
+    ids: list[int] = []
+    with connection.cursor() as cursor:
+        for batch in batches(_prepared(model, fields, rows), _ROWS_PER_STATEMENT):
+            marks = ", ".join([f"({_marks(fields)})"] * len(batch))
+            cursor.execute(f"{start}{marks} RETURNING id", list(chain.from_iterable(batch)))
+            ids += sorted(id_ for (id_,) in cursor.fetchall())
+    return ids
+
+
 def insert_defaults(model: type[models.Model], count: int) -> list[int]:
     """Insert rows that hold only the model's defaults, and give their ids in ascending order."""
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]
-    columns = ", ".join(_columns(model, [field.name for field in fields]))
     defaults = [field.get_default() for field in fields]
-    ids: list[int] = []
-    with connection.cursor() as cursor:
-        for batch in batches(range(count), 500):
-            rows = ", ".join([f"({_marks(fields)})"] * len(batch))
-            sql = f"INSERT INTO {_table(model)} ({columns}) VALUES {rows} RETURNING id"
-            cursor.execute(sql, defaults * len(batch))
-            ids += [id_ for (id_,) in cursor.fetchall()]
-    return sorted(ids)
+    return insert_for_ids(model, [field.name for field in fields], [defaults] * count)
 
 
 def update_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Row]) -> None:
@@ -84,16 +92,25 @@ def update_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
 def _execute(
     sql: str, model: type[models.Model], fields: Sequence[str], rows: Iterable[Row]
 ) -> int:
-    prepared = [list(row) for row in rows]
-    if not prepared:
+    if not (prepared := _prepared(model, fields, rows)):
         return 0
-    for position, name in enumerate(fields):
-        if adapt := _adapter(_field(model, name)):
-            for row in prepared:
-                row[position] = adapt(row[position])
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         cursor.executemany(sql, prepared)
         return int(cursor.rowcount)
+
+
+def _prepared(model: type[models.Model], fields: Sequence[str], rows: Iterable[Row]) -> list[Row]:
+    prepared = [list(row) for row in rows]
+    for position, name in enumerate(fields if prepared else ()):
+        if adapt := _adapter(_field(model, name)):
+            # Neighbouring rows often hold the very same object: one time, or one empty default.
+            last = adapted = None
+            for row in prepared:
+                if row[position] is not last or last is None:
+                    last = row[position]
+                    adapted = adapt(last)
+                row[position] = adapted
+    return list(prepared)
 
 
 def _adapter(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:

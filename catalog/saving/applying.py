@@ -1,0 +1,126 @@
+"""Changes a listing's working copy as its record says. Nothing here touches the database."""
+
+import re
+from collections.abc import Mapping, Sequence
+from os.path import commonprefix
+from typing import Any
+
+from catalog.attributes import tidy_value
+from catalog.models import Offer
+from catalog.saving.records import handle_of
+from catalog.saving.states import ListingState, Pair, Target
+
+# What parts a product's name from its variant's: "Jeans - Size 8", "Jacket (Black)".
+_LAST_SEPARATOR = re.compile(r"(.*\S)(?:\s[-–—|/]\s|,\s|\s\()")
+
+
+def apply_record(target: Target) -> None:
+    record, listing = target.record, target.listing
+    fields, attributes = record.fields, record.attributes
+    is_variant = not (record.handle or record.id) and len(listing.offers) > 1
+    if record.is_fragment and handle_of(listing.fields["key"]):
+        fields, attributes = {}, {}
+        for given, *_ in target.pairs:
+            given.fields.pop("title", None)
+    elif is_variant:
+        fields, attributes = _share_out(target)
+    elif record.handle and attributes and not listing.is_new:
+        attributes = _without_options(target, attributes)
+
+    was_draft = listing.fields["is_draft"]
+    listing.fields.update(fields)
+    if attributes:
+        listing.fields["attributes"] = _merged(listing.fields["attributes"], attributes)
+    if record.unlisted or (record.unlisted == "" and was_draft and not target.pairs):
+        for offer in listing.offers:
+            offer.fields["unlisted"] = record.unlisted
+
+    is_retitled = False
+    for pair in target.pairs:
+        if pair.offer.is_new and was_draft:
+            pair.offer.fields["unlisted"] = Offer.Unlisted.DRAFT.value
+        is_retitled |= _apply_to_offer(pair)
+        if record.is_fragment and not handle_of(listing.fields["key"]):
+            # Its own shop sells it only as a part of another product.
+            pair.offer.fields["unlisted"] = Offer.Unlisted.HIDDEN.value
+    if is_retitled and "title" not in fields:
+        _name_after_offers(listing)
+    for each in target.listings():
+        each.fields["is_draft"] = all(
+            offer.fields["unlisted"] in Offer.UNPUBLISHED for offer in each.offers
+        )
+
+
+def _apply_to_offer(pair: Pair) -> bool:
+    """Says whether the offer's title has changed."""
+    given, fields = pair.record.fields, pair.offer.fields
+    title, price = fields["title"], fields["price"]
+    fields.update(given)
+    if given.get("options"):
+        fields["options"] = _merged({}, given["options"])
+    if pair.record.more_options:
+        fields["options"] = _merged(fields["options"], pair.record.more_options)
+    if fields["price"] != price and "planned_prices" not in given:
+        fields["planned_prices"] = []
+    if (fields["list_price"] or 0) <= (fields["price"] or 0):
+        fields["list_price"] = None
+    is_restocked = (given.get("stock") or 0) > 0 and "availability" not in given
+    if is_restocked and fields["availability"] == Offer.Availability.SOLD_OUT:
+        fields["availability"] = Offer.Availability.BY_STOCK.value
+    if fields["title"] == pair.listing.fields["title"]:
+        fields["title"] = ""
+    return bool(fields["title"] != title)
+
+
+def _share_out(target: Target) -> tuple[dict[str, Any], dict[str, str | None]]:
+    """A lone row, which names one variant of a product, titles and pictures only that variant."""
+    fields, (given, _, _) = dict(target.record.fields), target.pairs[0]
+    if "title" in fields:
+        given.fields["title"] = fields.pop("title")
+    if (images := fields.pop("images", None)) and images != target.listing.fields["images"]:
+        given.fields.setdefault("image", images[0])
+    return fields, _without_options(target, target.record.attributes)
+
+
+def _without_options(target: Target, attributes: Mapping[str, str | None]) -> dict[str, str | None]:
+    """What the stored variants differ in is an option, though this file cannot show that."""
+    offers = target.listing.offers
+    names = {name.casefold() for each in offers for name in each.fields["options"]}
+    names -= {name.casefold() for name in target.listing.fields["attributes"]}
+    options = {name: v for name, v in attributes.items() if v and name.casefold() in names}
+    for given, *_ in target.pairs if options else ():
+        given.more_options = options | (given.more_options or {})
+    return {name: value for name, value in attributes.items() if name not in options}
+
+
+def _merged(stored: Mapping[str, str], given: Mapping[str, str | None]) -> dict[str, str]:
+    spelling = {name.casefold(): name for name in stored}
+    merged = dict(stored)
+    for name, value in given.items():
+        name = spelling.get(name.casefold(), name) if spelling else name
+        if value:
+            merged[name] = tidy_value(value)
+        else:
+            merged.pop(name, None)
+    return merged
+
+
+def _name_after_offers(listing: ListingState) -> None:
+    titles = [offer.fields["title"] for offer in listing.offers]
+    if listing.fields["title"] and not all(titles):
+        return  # an offer still goes by the listing's title
+    listing.fields["title"] = _common_title(list(filter(None, titles)))
+    for offer in listing.offers:
+        if offer.fields["title"] == listing.fields["title"]:
+            offer.fields["title"] = ""
+
+
+def _common_title(titles: Sequence[str]) -> str:
+    first = titles[0]
+    if len(set(titles)) == 1:
+        return first
+    if name := _LAST_SEPARATOR.match(commonprefix(list(titles))):
+        return name[1]
+    shared = set.intersection(*(set(title.split()) for title in titles))
+    words = [word for word in first.split() if word in shared]
+    return " ".join(words).strip(" -–—|/,") if len(words) * 2 >= len(first.split()) else first
