@@ -6,6 +6,8 @@ class RunsConfig(AppConfig):
 
     def ready(self) -> None:
         from runs.jobs import register_job
+        from runs.refreshing import REFRESH
         from runs.training import TRAIN
 
         register_job(TRAIN)
+        register_job(REFRESH)

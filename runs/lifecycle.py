@@ -6,7 +6,7 @@ from typing import Any
 
 from core.bulk import exclusively
 from runs.models import ModelRun, ModelVersion
-from runs.registry import Fitted, NothingToLearnError, Trainer, model_kinds
+from runs.registry import Fitted, NothingToLearnError, Refresh, Trainer, model_kinds
 from runs.scoring import Trial
 from runs.versions import delete_files, is_intact, make_live, prune_versions, write_version
 
@@ -42,6 +42,12 @@ def _train(run: ModelRun, trainer: Trainer[Any]) -> None:
     logger.info("Fitting on all the data")
     if _promote(run, trainer.fit(settings), verdict):
         trainer.after_promotion()
+        prune_versions(run.model)
+
+
+def carry_out_refresh(run: ModelRun, refresh: Refresh) -> None:
+    _record(run, data_size=refresh.data_size, settings=asdict(refresh.settings))
+    if _promote(run, refresh.fitted, refresh.verdict):
         prune_versions(run.model)
 
 

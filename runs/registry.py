@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from core.arrays import Array
+from core.progress import Progress
 from runs.scoring import Trial
 
 Settings = TypeVar("Settings")
@@ -21,6 +22,16 @@ class Fitted:
 
     arrays: Mapping[str, Array]
     facts: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Refresh:
+    """A model brought up to date with new data, with no trial. See `runs.refreshing`."""
+
+    fitted: Fitted
+    settings: Any
+    data_size: dict[str, int]
+    verdict: str
 
 
 class Trainer(ABC, Generic[Settings]):
@@ -54,6 +65,7 @@ class ModelKind:
     without_it: str
     # Imports the trainer only when called, which keeps scikit-learn out of web processes.
     load_trainer: Callable[[], Trainer[Any]]
+    refresh: Callable[[Progress], Refresh] | None = None
 
 
 model_kinds: dict[str, ModelKind] = {}

@@ -112,9 +112,9 @@ def _fit_in_subprocess(run: ModelRun, progress: Progress) -> str | None:
     return (line.strip() or "It crashed.") if process.returncode else None
 
 
-def _end_open_runs(job: Job) -> None:
+def end_open_runs(job: Job) -> None:
     for run in job.runs.filter(status=ModelRun.Status.RUNNING):
         end_run(run, ModelRun.Status.INTERRUPTED, "It was stopped before it had finished.")
 
 
-TRAIN = JobKind("train", _train, queue=TRAINING, on_interruption=_end_open_runs)
+TRAIN = JobKind("train", _train, queue=TRAINING, on_interruption=end_open_runs)

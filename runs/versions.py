@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
 from core.refreshing import Refreshing
 from runs.models import ModelRun, ModelVersion
 from runs.registry import Fitted
+from runs.spooling import save_in_blocks
 
 VERSIONS_KEPT = 5
 _FACTS = "facts.json"
@@ -59,7 +61,12 @@ def open_version(version: ModelVersion) -> Fitted:
         for name in version.checksums
         if name != _FACTS
     }
-    return Fitted(arrays, json.loads(_path(version, _FACTS).read_bytes()))
+    return Fitted(arrays, read_facts(version))
+
+
+def read_facts(version: ModelVersion) -> dict[str, Any]:
+    facts: dict[str, Any] = json.loads(_path(version, _FACTS).read_bytes())
+    return facts
 
 
 def prune_versions(model: str) -> None:
@@ -77,8 +84,8 @@ def delete_files(version: ModelVersion) -> None:
 
 def _files(fitted: Fitted) -> Iterator[tuple[str, IO[bytes]]]:
     for name, array in fitted.arrays.items():
-        with TemporaryFile() as file:
-            np.save(file, array, allow_pickle=False)
+        with TemporaryFile(dir=settings.HOME) as file:
+            save_in_blocks(file, array)
             yield f"{name}.npy", file
     with TemporaryFile() as file:
         file.write(json.dumps(fitted.facts).encode())

@@ -17,7 +17,7 @@ class SearchConfig(AppConfig):
     def ready(self) -> None:
         from catalog.importing.importer import after_import
         from runs.schedule import on_tick
-        from search.upkeep import queue_rebuild_if_due, rebuild_after_large_import
+        from search.upkeep import queue_rebuild_if_due, refresh_after_large_import, refreshed_index
 
         register_model(
             ModelKind(
@@ -26,7 +26,8 @@ class SearchConfig(AppConfig):
                 summary="TF-IDF over titles, attributes and descriptions.",
                 without_it="Each web process indexes the catalog for itself.",
                 load_trainer=_trainer,
+                refresh=refreshed_index,
             )
         )
-        after_import(rebuild_after_large_import)
+        after_import(refresh_after_large_import)
         on_tick(queue_rebuild_if_due)

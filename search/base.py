@@ -1,11 +1,14 @@
 """The search model as it is stored: the whole catalog as of one change."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
+import numpy as np
+
+from core.arrays import Mask
 from runs.registry import Fitted
-from search.index import Postings, SearchSettings, build_postings, document
+from search.index import SearchSettings
 from search.neighbours import NO_ROWS, SparseRows
-from search.reading import latest_change, product_texts, public_product_ids, shelf_rows
+from search.postings import Postings
 from search.shelf import Shelf
 
 
@@ -16,38 +19,28 @@ class Base:
     postings: Postings
     shelf: Shelf
     similar: SparseRows = NO_ROWS
-
-    @classmethod
-    def from_catalog(cls, settings: SearchSettings) -> "Base":
-        # Noted first: whatever changes while we read is read again into the overlay.
-        last_change = latest_change()
-        ids = public_product_ids()
-        postings = build_postings(document(text, settings) for text in product_texts(ids))
-        return cls(settings, last_change, postings, Shelf().updated(shelf_rows(ids)))
+    # By product id, whether its text has changed since `similar` was made.
+    reworded: Mask = field(default_factory=lambda: np.zeros(0, bool))
 
     @classmethod
     def stored(cls, fitted: Fitted) -> "Base":
         facts, arrays = fitted.facts, fitted.arrays
-        terms = {term: number for number, term in enumerate(facts["terms"])}
         return cls(
             SearchSettings(**facts["settings"]),
             facts["last_change"],
-            Postings(terms, SparseRows.stored(arrays, "postings"), facts["spellings"]),
+            Postings.stored(arrays),
             Shelf(arrays["shelf"]),
             SparseRows.stored(arrays, "similar"),
+            arrays["reworded"],
         )
 
     def fitted(self) -> Fitted:
         return Fitted(
             arrays={
                 "shelf": self.shelf.rows,
-                **self.postings.rows.arrays("postings"),
+                "reworded": self.reworded,
+                **self.postings.arrays(),
                 **self.similar.arrays("similar"),
             },
-            facts={
-                "settings": asdict(self.settings),
-                "last_change": self.last_change,
-                "terms": list(self.postings.terms),
-                "spellings": self.postings.spellings,
-            },
+            facts={"settings": asdict(self.settings), "last_change": self.last_change},
         )

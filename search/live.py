@@ -10,12 +10,13 @@ from catalog.models import CatalogChange
 from core.arrays import Ints, look_up
 from runs.live import LiveModel
 from search.base import Base
-from search.index import GONE, Document, Index, Postings, SearchSettings, build_postings, document
+from search.building import build_base
+from search.index import GONE, Index, SearchSettings
+from search.indexing import postings_in_memory
+from search.postings import Postings, merged
 from search.reading import product_texts, shelf_rows
 from search.shelf import Shelf
 
-# The overlay grows in segments, and a change rebuilds only the last: this bounds its cost.
-_SEGMENT_PRODUCTS = 500
 _PATIENCE_SECONDS = 0.25
 
 live_base = LiveModel("search", Base.stored)
@@ -29,12 +30,10 @@ class Snapshot:
     segments: tuple[Postings, ...]  # the base's, then the overlay's
     # By product id, the segment that has its present text. Ids past the end have none yet.
     segment_of: Ints
-    # The documents of the last segment, while it has room for more.
-    open_documents: dict[int, Document]
 
     @classmethod
     def of(cls, base: Base) -> "Snapshot":
-        return cls(base, base.last_change, base.shelf, (base.postings,), np.zeros(0, np.int32), {})
+        return cls(base, base.last_change, base.shelf, (base.postings,), np.zeros(0, np.int32))
 
     @cached_property
     def index(self) -> Index:
@@ -44,7 +43,9 @@ class Snapshot:
         )
 
     def is_reworded(self, product_id: int) -> bool:
-        return product_id < len(self.segment_of) and bool(self.segment_of[product_id])
+        """Since its similar products were found."""
+        ids = np.array([product_id])
+        return bool(look_up(self.segment_of, ids)[0] or look_up(self.base.reworded, ids)[0])
 
     def caught_up(self) -> "Snapshot":
         changes = CatalogChange.objects.filter(id__gt=self.last_change)
@@ -57,17 +58,16 @@ class Snapshot:
         return snapshot._with_new_text(reworded) if reworded else snapshot
 
     def _with_new_text(self, ids: set[int]) -> "Snapshot":
-        documents = {id_: each for id_, each in self.open_documents.items() if id_ not in ids}
-        documents |= {text.id: document(text, self.base.settings) for text in product_texts(ids)}
-        closed = self.segments[:-1] if self.open_documents else self.segments
+        segments = list(self.segments)
+        newest = postings_in_memory(product_texts(ids), self.base.settings)
         segment_of = look_up(self.segment_of, np.arange(len(self.shelf.rows)))
-        segment_of[list(ids)] = len(closed)
-        return replace(
-            self,
-            segments=(*closed, build_postings(documents.values())),
-            segment_of=segment_of,
-            open_documents=documents if len(documents) < _SEGMENT_PRODUCTS else {},
-        )
+        segment_of[list(ids)] = len(segments)
+        # Each segment is over twice the next, so they stay few and a small change stays cheap.
+        while len(segments) > 1 and len(segments[-1].rows.ids) <= 2 * len(newest.rows.ids):
+            before = segments.pop()
+            newest = merged([before.only(segment_of == len(segments)), newest])
+            segment_of = segment_of.clip(max=len(segments))
+        return replace(self, segments=(*segments, newest), segment_of=segment_of)
 
 
 class LiveCatalog:
@@ -87,7 +87,7 @@ class LiveCatalog:
             snapshot = self._snapshot
             if snapshot is None or (stored and stored is not snapshot.base):
                 # Without a usable version, the process indexes the catalog for itself.
-                snapshot = Snapshot.of(stored or Base.from_catalog(SearchSettings()))
+                snapshot = Snapshot.of(stored or build_base(SearchSettings()))
             self._snapshot = snapshot.caught_up()
             return self._snapshot
         finally:

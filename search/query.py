@@ -42,7 +42,7 @@ class _Search:
     def __init__(self, index: Index, query_words: Sequence[str]) -> None:
         self.index = index
         self.words = query_words
-        self.matches = cache(lambda word: index.matches(stem(word)))
+        self.matches = cache(index.matches)
         self.corrections: dict[str, str] = {}
 
     def scores(self) -> Scores:

@@ -1,14 +1,16 @@
 """Reads the catalog into what the index and the shelf are built from."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, Q, TextField
+from django.db.models.functions import Cast, Left
 
-from catalog.models import CatalogChange, Listing, Product
+from catalog.models import CatalogChange, Listing, Offer, Product
 from core.bulk import batches
-from search.index import ProductText
+from search.index import DESCRIPTION_CHARACTERS, ProductText
 from search.shelf import FIELDS
 
 _BATCH = 2000
@@ -19,36 +21,97 @@ def latest_change() -> int:
     return latest or 0
 
 
+def highest_product_id() -> int:
+    highest: int | None = Product.objects.aggregate(id=Max("id"))["id"]
+    return highest or 0
+
+
 def public_product_ids() -> list[int]:
     return list(Product.objects.exclude(title="").order_by("id").values_list("id", flat=True))
 
 
+def reworded_ids(*, after: int, up_to: int) -> Iterator[list[int]]:
+    """The products whose text these changes touched, in batches."""
+    changes = CatalogChange.objects.filter(id__gt=after, id__lte=up_to, reworded=True)
+    return batches(changes.values_list("product", flat=True).iterator(), _BATCH)
+
+
 def shelf_rows(product_ids: Iterable[int]) -> Iterator[tuple[Any, ...]]:
-    for batch in batches(product_ids, _BATCH):
-        yield from Product.objects.filter(id__in=batch).values_list("id", *FIELDS)
+    for batch in batches(sorted(product_ids), _BATCH):
+        yield from Product.objects.filter(_among("id", batch)).values_list("id", *FIELDS)
 
 
 def product_texts(product_ids: Iterable[int]) -> Iterator[ProductText]:
-    """A product is found by the words of any approved shop that lists it."""
-    fields = ("title", "brand", "model", "category_path", "attributes", "description")
-    for batch in batches(product_ids, _BATCH):
-        listings = defaultdict(list)
-        rows = Listing.objects.public().filter(product__in=batch)
-        for product_id, *values in rows.values_list("product", *fields, "offers__barcode"):
-            listings[product_id].append(values)
+    """A product is found by the words of its public listings and of their published offers."""
+    for batch in batches(sorted(product_ids), _BATCH):
+        listings, variants = defaultdict(list), _variants(batch)
+        for row in (
+            Listing.objects.public()
+            .filter(_among("product", batch))
+            .values_list(
+                *("product", "id", "title", "brand", "model", "category_path"),
+                _as_text("attributes"),
+                Left("description", DESCRIPTION_CHARACTERS),
+            )
+        ):
+            listings[row[0]].append(row)
         for product_id in sorted(listings):
-            titles, brands, models, categories, attributes, descriptions, barcodes = zip(
-                *listings[product_id], strict=True
-            )
-            yield ProductText(
-                product_id,
-                title=titles[0],
-                other_names=_joined((*titles[1:], *brands, *models, *barcodes)),
-                category=_joined(categories),
-                attributes=_joined(f"{k} {v}" for each in attributes for k, v in each.items()),
-                description=_joined(descriptions),
-            )
+            yield _text(product_id, listings[product_id], variants)
 
 
-def _joined(texts: Iterable[str]) -> str:
-    return " ; ".join(dict.fromkeys(filter(None, texts)))
+def _variants(product_ids: Sequence[int]) -> dict[int, list[list[str]]]:
+    """By listing, the published offers that have words of their own."""
+    variants = defaultdict(list)
+    offers = Offer.objects.filter(_among("listing__product", product_ids), unlisted="")
+    for listing_id, *own in (
+        offers.annotate(options_json=_as_text("options"))
+        .exclude(title="", barcode="", options_json="{}")
+        .order_by("id")
+        .values_list("listing", "title", "barcode", "options_json")
+    ):
+        variants[listing_id].append(own)
+    return variants
+
+
+def _text(
+    product_id: int,
+    listings: Sequence[tuple[Any, ...]],
+    variants: Mapping[int, Sequence[Sequence[str]]],
+) -> ProductText:
+    _, ids, titles, brands, models, categories, attributes, descriptions = zip(
+        *listings, strict=True
+    )
+    names = [*titles[1:], *brands, *models]
+    pairs = [pair for each in attributes for pair in _pairs(each)]
+    for id_ in ids:
+        for title, barcode, options in variants.get(id_, ()):
+            names += title, barcode
+            pairs += _pairs(options)
+    return ProductText(
+        product_id,
+        title=titles[0],
+        other_names=_joined(names),
+        category=_joined(categories),
+        attributes=_joined([f"{name} {value}" for name, value in pairs]),
+        description=_joined(descriptions),
+    )
+
+
+def _among(field: str, ascending: Sequence[int]) -> Q:
+    """An import's ids come in unbroken runs, and a range is far cheaper to ask for than a list."""
+    if ascending[-1] - ascending[0] == len(ascending) - 1:
+        return Q(**{f"{field}__gte": ascending[0], f"{field}__lte": ascending[-1]})
+    return Q(**{f"{field}__in": ascending})
+
+
+def _as_text(json_field: str) -> Cast:
+    """Most are empty, and need no decoding."""
+    return Cast(json_field, TextField())
+
+
+def _pairs(json_object: str) -> Iterable[tuple[str, str]]:
+    return () if json_object == "{}" else json.loads(json_object).items()
+
+
+def _joined(texts: Sequence[str]) -> str:
+    return texts[0] if len(texts) == 1 else " ; ".join(dict.fromkeys(filter(None, texts)))

@@ -25,6 +25,15 @@ ROW = np.dtype(
 FIELDS: tuple[str, ...] = ROW.names or ()
 
 
+def as_rows(products: Iterable[tuple[Any, ...]]) -> tuple[Ints, Array]:
+    """The ids and the ROWs of these products: each an id, then its FIELDS."""
+    ids, values = [], []
+    for id_, *fields in products:
+        ids.append(id_)
+        values.append(tuple([field or 0 for field in fields]))
+    return np.array(ids, np.int64), np.array(values, ROW)
+
+
 class Shelf:
     """Never changed once made, so requests on other threads can keep using it."""
 
@@ -33,14 +42,10 @@ class Shelf:
         self._by_shop: dict[int, Ints] = {}
 
     def updated(self, products: Iterable[tuple[Any, ...]]) -> "Shelf":
-        """A copy with these rows: each a product's id, then its FIELDS."""
-        ids, values = [], []
-        for id_, *fields in products:
-            ids.append(id_)
-            values.append(tuple(field or 0 for field in fields))
-        rows = np.zeros(max(len(self.rows), max(ids, default=0) + 1), ROW)
+        ids, values = as_rows(products)
+        rows = np.zeros(max(len(self.rows), ids.max(initial=0) + 1), ROW)
         rows[: len(self.rows)] = self.rows
-        rows[ids] = np.array(values, ROW)
+        rows[ids] = values
         return Shelf(rows)
 
     def in_categories(self, category_ids: Iterable[int]) -> Mask:

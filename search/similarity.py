@@ -7,8 +7,9 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sparse_dot_topn import sp_matmul_topn
 
-from search.index import Postings, inverse_frequency
+from search.index import inverse_frequency
 from search.neighbours import SparseRows
+from search.postings import Postings
 
 _TERMS_COMPARED = 24
 _MULTIPLICATIONS = 10**9

@@ -8,7 +8,7 @@ from django.utils import timezone
 from catalog.models import CatalogChange
 from runs.registry import Fitted, NothingToLearnError, Trainer
 from runs.scoring import Trial
-from search.base import Base
+from search.building import build_base
 from search.index import SearchSettings
 from search.reading import latest_change, product_texts, public_product_ids
 from search.similarity import similar_products
@@ -38,9 +38,9 @@ class SearchTrainer(Trainer[SearchSettings]):
         return known_item_trial(list(product_texts(self._product_ids[::step])), settings)
 
     def fit(self, settings: SearchSettings) -> Fitted:
-        base = Base.from_catalog(settings)
+        base = build_base(settings)
         logger.info("Indexed %s terms; finding similar products", f"{len(base.postings.terms):,}")
-        if base.postings.terms:
+        if len(base.postings.terms):
             similar = similar_products(base.postings, len(base.shelf.rows), settings.neighbours)
             base = replace(base, similar=similar)
         return base.fitted()

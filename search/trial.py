@@ -9,7 +9,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from core.arrays import Floats
 from runs.scoring import Metric, Trial, mean
-from search.index import GONE, Index, ProductText, SearchSettings, build_postings, document
+from search.index import GONE, Index, ProductText, SearchSettings
+from search.indexing import postings_in_memory
 from search.query import find
 
 _QUERIES = 400
@@ -28,9 +29,7 @@ def known_item_trial(texts: Sequence[ProductText], settings: SearchSettings) -> 
     ids = np.array([text.id for text in texts])
     segment_of = np.full(ids.max() + 1, GONE)
     segment_of[ids] = 0
-    index = Index(
-        settings, [build_postings(document(text, settings) for text in texts)], segment_of
-    )
+    index = Index(settings, [postings_in_memory(texts, settings)], segment_of)
     plain = TfidfVectorizer(token_pattern=r"\w+")
     by_term = plain.fit_transform(" ".join(astuple(text)[1:]) for text in texts).T.tocsr()
 

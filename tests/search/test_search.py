@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from catalog.models import Listing
 from runs.models import Job, ModelRun, ModelVersion
 from search import upkeep
 from search.live import live_catalog
@@ -23,11 +24,13 @@ def load(operator, rows, shop="a"):
     operator.catalog(shop, [{"sku": row["title"], "price": 10, **row} for row in rows])
 
 
-@pytest.fixture(params=["stored index", "overlay", "no model"])
-def catalog(request, operator, search):
-    if request.param == "overlay":
+@pytest.fixture(params=["stored index", "overlay", "updated by the import", "no model"])
+def catalog(request, operator, search, monkeypatch):
+    if request.param in ("overlay", "updated by the import"):
         load(operator, [{"title": "Older thing"}])
         operator.train("search")
+    if request.param == "updated by the import":
+        monkeypatch.setattr(upkeep, "MOST_CHANGES", 5)
     load(operator, CATALOG)
     if request.param == "stored index":
         operator.train("search")
@@ -81,19 +84,19 @@ def test_changes_show_at_once_without_training(catalog, operator, search):
     )
 
 
-def test_each_rewording_replaces_the_last_across_overlay_segments(operator, search, monkeypatch):
-    monkeypatch.setattr("search.live._SEGMENT_PRODUCTS", 2)
+def test_each_rewording_replaces_the_last_across_overlay_segments(operator, search):
     chance, titles = random.Random(0), {}
-    for _ in range(12):
+    for _ in range(20):
         changed = {
             sku: f"{chance.choice(['oak', 'tin'])} {sku}"
-            for sku in chance.sample(range(5), chance.randint(1, 3))
+            for sku in chance.sample(range(9), chance.randint(1, 3))
         }
         operator.catalog(
             "a", [{"sku": sku, "title": title, "price": 1} for sku, title in changed.items()]
         )
         titles |= changed
         assert sorted(search("oak")) == sorted(title for title in titles.values() if "oak" in title)
+        assert len(live_catalog.get().segments) <= 5
 
 
 def test_a_new_brand_is_not_corrected_into_an_old_one(catalog, operator, search):
@@ -138,9 +141,85 @@ def test_the_tick_queues_a_rebuild_only_once_much_has_changed(operator, monkeypa
     assert Job.objects.count() == 1
 
 
-def test_a_large_import_publishes_a_new_base_itself(committing_operator, monkeypatch):
-    monkeypatch.setattr(upkeep, "MOST_CHANGES", 5)
-    load(committing_operator, CATALOG)
-    assert ModelRun.objects.get().status == "promoted"
-    upkeep.live_versions.forget()
+@pytest.fixture
+def all_imports_are_large(monkeypatch):
+    monkeypatch.setattr(upkeep, "MOST_CHANGES", 1)
+
+
+def test_a_large_import_publishes_the_index_and_leaves_the_rest_to_the_tick(
+    operator, all_imports_are_large
+):
+    load(operator, CATALOG)
+    run = ModelRun.objects.get()
+    assert (run.status, run.data_size, run.score) == ("promoted", {"products": 9}, None)
     assert len(live_catalog.get().segments) == 1
+
+    upkeep.queue_rebuild_if_due()
+    assert Job.objects.filter(status="queued").delete()[0] == 1
+    operator.train("search")
+    upkeep.queue_rebuild_if_due()
+    assert not Job.objects.filter(status="queued").exists()
+
+
+def test_a_large_import_keeps_similar_products_unless_they_were_reworded(
+    operator, client, search, all_imports_are_large
+):
+    def most_like(sku):
+        answer = client.get(f"/api/v1/products/{ids[sku]}/similar/").json()
+        return answer["results"][0]["title"]
+
+    titles = ["Oak table", "Oak chair", "Tin mug", "Tin jug", "Wool hat"]
+    load(operator, [{"title": title} for title in titles])
+    ids = operator.product_ids("a")
+    operator.train("search")
+    operator.catalog("a", "sku,title\nTin mug,Wool scarf\n")
+    operator.catalog("a", "sku,price\nWool hat,<clear>\nTin jug,11\n")
+    operator.catalog("a", "sku,price\nWool hat,12\n")
+
+    catalog = live_catalog.get()
+    assert len(catalog.segments) == 1
+    assert catalog.base.similar.row(ids["Oak table"]).ids.tolist() == [ids["Oak chair"]]
+    assert (most_like("Oak table"), most_like("Tin mug")) == ("Oak chair", "Wool hat")
+    assert (search("tin"), sorted(search("wool"))) == (["Tin jug"], ["Wool hat", "Wool scarf"])
+
+
+def test_an_import_whose_indexing_fails_is_still_found(
+    operator, search, all_imports_are_large, monkeypatch
+):
+    def full_disk(*_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("runs.lifecycle.write_version", full_disk)
+    load(operator, CATALOG)
+    assert ModelRun.objects.get().status == "interrupted"
+    assert search("hose") == ["Garden hose"]
+
+
+def test_a_version_in_an_older_layout_is_rebuilt(operator, search):
+    load(operator, CATALOG)
+    operator.train("search")
+    version = ModelVersion.objects.get()
+    del version.checksums["terms.npy"]
+    version.save()
+    assert search("hose") == ["Garden hose"]
+    upkeep.queue_rebuild_if_due()
+    assert Job.objects.get(status="queued").arguments["models"] == ["search"]
+
+
+def test_a_product_is_found_by_its_published_variants_only(operator, search):
+    load(operator, [{"title": "Shirt"}, {"title": "Hat"}])
+    shirt = Listing.objects.get(title="Shirt")
+    for colour, title, barcode, unlisted in (
+        ("Turquoise", "Lagoon edition", "4006381333931", ""),
+        ("Magenta", "Secret prototype", "5901234123457", "draft"),
+    ):
+        shirt.offers.create(
+            shop=shirt.shop,
+            price=1000,
+            options={"Colour": colour},
+            title=title,
+            barcode=barcode,
+            unlisted=unlisted,
+        )
+    assert [search(query) for query in ("turquoise", "lagoon", "4006381333931")] == [["Shirt"]] * 3
+    assert [search(query) for query in ("magenta", "prototype", "5901234123457")] == [[]] * 3
