@@ -104,7 +104,7 @@ class _Deadline:
                 each.shutdown(socket.SHUT_RDWR)
 
 
-class _WatchedAdapter(IPFilterAdapter):
+class _WatchedAdapter(IPFilterAdapter):  # type: ignore[misc]
     def __init__(self, scheme: str, deadline: _Deadline) -> None:
         super().__init__(is_https_proto=scheme == "https")
         self._deadline = deadline

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Case, Count, Q, QuerySet, When
 
 from catalog.models import Listing
 from runs.models import ModelRun, ModelVersion
 from runs.registry import ModelKind, model_kinds
 from runs.versions import is_intact
-from shops.models import Shop
+from shops.models import Membership, Shop
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,17 @@ class ShopRow:
     products: int
     # Of a shop that waits, so that its approval is not blind.
     some_titles: list[str]
+
+
+def find_shops(asked: str) -> QuerySet[Shop]:
+    """By name or by a team member's e-mail address. Those that wait for approval come first."""
+    shops = Shop.objects.all()
+    if asked:
+        teams = Membership.objects.filter(user__email__icontains=asked).values("shop")
+        named = Q(name__icontains=asked) | Q(legal_name__icontains=asked)
+        shops = shops.filter(named | Q(slug__contains=asked.lower()) | Q(id__in=teams))
+    waiting_first = Case(When(status=Shop.Status.PENDING, then=0), default=1)
+    return shops.order_by(waiting_first, "name", "id").prefetch_related("memberships__user")
 
 
 def shop_rows(shops: Iterable[Shop]) -> list[ShopRow]:

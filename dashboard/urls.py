@@ -7,6 +7,6 @@ urlpatterns = [
     path("train/", views.train, name="dashboard-train"),
     path("runs/<int:run_id>/", views.run, name="dashboard-run"),
     path("shops/", views.shops, name="dashboard-shops"),
+    path("shops/<shop:slug>/", views.shop, name="dashboard-shop"),
     path("shops/<shop:slug>/status/", views.change_shop_status, name="dashboard-shop-status"),
-    path("shops/<shop:slug>/owners/", views.add_shop_owner, name="dashboard-shop-owner"),
 ]

@@ -4,24 +4,31 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts.access import admin_required
-from accounts.models import User
+from accounts.access import admin_required, signed_in_user
 from core.errors import RefusalError
-from dashboard.overview import model_states, shop_rows
+from dashboard.overview import find_shops, model_states, shop_rows
 from runs.models import ModelRun
 from runs.registry import model_kinds
 from runs.training import Trigger, open_trainings, queue_training
-from shops.models import Shop
-from shops.registration import add_owner, set_status
+from shops import invitations
+from shops.forms import Form, text_area
+from shops.models import Membership, Shop
+from shops.registration import set_status
 
 
-class OwnerForm(forms.Form):
-    email = forms.EmailField()
+class OwnerForm(Form):
+    email = forms.EmailField(max_length=254, label="Their e-mail")
+
+
+class SuspensionForm(Form):
+    reason = forms.CharField(
+        max_length=500, widget=text_area(3), help_text="The shop's team sees this."
+    )
 
 
 @admin_required
@@ -55,32 +62,55 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
 
 @admin_required
 def shops(request: HttpRequest) -> HttpResponse:
-    waiting_first = Case(When(status=Shop.Status.PENDING, then=0), default=1)
-    rows = Shop.objects.order_by(waiting_first, "name", "id").prefetch_related("memberships__user")
-    page = Paginator(rows, 50).get_page(request.GET.get("page"))
-    return render(request, "dashboard/shops.html", {"page": page, "rows": shop_rows(page)})
+    asked = request.GET.get("q", "").replace("\0", "").strip()[:200]
+    page = Paginator(find_shops(asked), 50).get_page(request.GET.get("page"))
+    context = {"page": page, "rows": shop_rows(page), "asked": asked}
+    return render(request, "dashboard/shops.html", context)
+
+
+@never_cache
+@admin_required
+def shop(request: HttpRequest, slug: str) -> HttpResponse:
+    found, link = get_object_or_404(Shop, slug=slug), ""
+    if (number := request.POST.get("withdraw", "")).isdecimal():
+        invitations.withdraw(get_object_or_404(found.invitations, id=number))
+        messages.success(request, "The invitation is withdrawn, and its link no longer works.")
+        return redirect("dashboard-shop", slug)
+    form = OwnerForm(request)
+    if form.is_valid():
+        with form.showing_refusal("email"):
+            link = invitations.invite(
+                found,
+                signed_in_user(request),
+                form.cleaned_data["email"],
+                Membership.Role.OWNER,
+                site=request.build_absolute_uri("/"),
+            )
+    context = {
+        "shop": found,
+        "row": shop_rows([found])[0],
+        "members": found.memberships.select_related("user").order_by("role", "id"),
+        "invitations": found.invitations.order_by("id"),
+        "form": form,
+        "link": link,
+        "is_mailed": invitations.sends_invitations(found),
+        "valid_days": invitations.VALID_DAYS,
+    }
+    return render(request, "dashboard/shop.html", context)
 
 
 @admin_required
-@require_POST
-def add_shop_owner(request: HttpRequest, slug: str) -> HttpResponse:
-    shop, form = get_object_or_404(Shop, slug=slug), OwnerForm(request.POST)
-    if form.is_valid() and (
-        user := User.objects.filter(email__iexact=form.cleaned_data["email"]).first()
-    ):
-        add_owner(shop, user)
-        messages.success(request, f"{user} now owns {shop.name}, and finds it under Sell.")
-    else:
-        messages.error(request, "Nobody has signed up with that e-mail address.")
-    return redirect("dashboard-shops")
-
-
-@admin_required
-@require_POST
 def change_shop_status(request: HttpRequest, slug: str) -> HttpResponse:
-    shop = get_object_or_404(Shop, slug=slug)
-    if request.POST.get("status") not in (Shop.Status.APPROVED, Shop.Status.SUSPENDED):
+    """Approves at once. Suspending asks for a reason first."""
+    shop, form = get_object_or_404(Shop, slug=slug), SuspensionForm(request)
+    status = request.POST.get("status")
+    if status == Shop.Status.APPROVED:
+        set_status(shop, Shop.Status.APPROVED)
+    elif request.method == "POST" and status != Shop.Status.SUSPENDED:
         return HttpResponseBadRequest("The status must be approved or suspended.")
-    set_status(shop, Shop.Status(request.POST["status"]))
+    elif form.is_valid():
+        set_status(shop, Shop.Status.SUSPENDED, form.cleaned_data["reason"])
+    else:
+        return render(request, "dashboard/suspend.html", {"shop": shop, "form": form})
     messages.success(request, f"{shop.name} is {shop.status}.")
     return redirect("dashboard-shops")

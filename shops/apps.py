@@ -11,4 +11,8 @@ class ShopsConfig(AppConfig):
     name = "shops"
 
     def ready(self) -> None:
+        from runs.schedule import on_tick
+        from shops.holidays import start_and_end_holidays
+
         register_converter(ShopSlugConverter, "shop")
+        on_tick(start_and_end_holidays)

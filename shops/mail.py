@@ -6,6 +6,7 @@ from functools import partial
 from django.core.mail import send_mail
 from django.db import transaction
 
+from accounts.models import User
 from core.store import current_store
 from shops.models import Membership, Shop
 
@@ -15,6 +16,12 @@ logger = logging.getLogger(__name__)
 def tell_owners(shop: Shop, subject: str, body: str) -> None:
     owners = shop.memberships.filter(role=Membership.Role.OWNER, user__is_active=True)
     for address in filter(None, owners.values_list("user__email", flat=True)):
+        tell(address, subject, body)
+
+
+def tell_operators(subject: str, body: str) -> None:
+    operators = User.objects.filter(is_staff=True, is_active=True)
+    for address in filter(None, operators.values_list("email", flat=True)):
         tell(address, subject, body)
 
 

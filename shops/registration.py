@@ -1,21 +1,17 @@
 """Opening, approving and suspending shops."""
 
-from collections.abc import Callable
-
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.utils.text import slugify
 
 from accounts.models import User
 from core.errors import RefusalError
+from shops.changes import announce_change
+from shops.mail import tell_operators, tell_owners
 from shops.models import Membership, Shop
 
 MAX_WAITING_SHOPS = 3
-
-_listeners: list[Callable[[Shop], None]] = []
-
-
-def on_shop_changed(listener: Callable[[Shop], None]) -> None:
-    _listeners.append(listener)
+_NAME_TAKEN = "A shop with this name exists already. Choose another."
 
 
 def shop_slug(name: str) -> str:
@@ -34,6 +30,13 @@ def new_shop(name: str, status: Shop.Status) -> Shop:
     if not (slug := shop_slug(name)):
         raise RefusalError("A shop's name needs at least one letter or digit.")
     return Shop(slug=slug, name=name[:80], status=status)
+
+
+def check_name(name: str, shop: Shop) -> None:
+    """No shop may pass itself off as another."""
+    alike = Q(slug=new_shop(name, Shop.Status.PENDING).slug) | Q(name__iexact=name)
+    if Shop.objects.filter(alike).exclude(id=shop.id).exists():
+        raise RefusalError(_NAME_TAKEN)
 
 
 def shop_for_import(name: str) -> Shop:
@@ -57,21 +60,36 @@ def open_shop(owner: User, name: str, description: str) -> Shop:
         raise RefusalError(f"You already have {MAX_WAITING_SHOPS} shops waiting for approval.")
     shop = new_shop(name, Shop.Status.PENDING)
     shop.description = description
+    check_name(name, shop)
     try:
         with transaction.atomic():
             shop.save()
             add_owner(shop, owner)
     except IntegrityError:
-        raise RefusalError("A shop with this name exists already. Choose another.") from None
+        raise RefusalError(_NAME_TAKEN) from None
+    tell_operators(
+        f"{shop.name} is waiting for approval",
+        f"{owner} has opened {shop.name}. You find it in the dashboard, under Shops.",
+    )
     return shop
 
 
 def add_owner(shop: Shop, owner: User) -> None:
-    Membership.objects.get_or_create(shop=shop, user=owner)
+    shop.memberships.update_or_create(user=owner, defaults={"role": Membership.Role.OWNER})
 
 
-def set_status(shop: Shop, status: Shop.Status) -> None:
-    shop.status = status
-    shop.save(update_fields=["status"])
-    for listener in _listeners:
-        listener(shop)
+def set_status(shop: Shop, status: Shop.Status, reason: str = "") -> None:
+    """`reason` is shown to the shop's team while it is suspended."""
+    shop.status, shop.suspension = status, reason if status == Shop.Status.SUSPENDED else ""
+    standing = {"status": shop.status, "suspension": shop.suspension}
+    # A repeated request sends no second mail, but does finish a refresh that was cut off.
+    if Shop.objects.filter(id=shop.id).exclude(**standing).update(**standing):
+        if status == Shop.Status.APPROVED:
+            tell_owners(shop, f"{shop.name} is approved", "Shoppers can now see its offers.")
+        elif status == Shop.Status.SUSPENDED:
+            tell_owners(
+                shop,
+                f"{shop.name} is suspended",
+                f"Shoppers no longer see it. Nothing has been deleted.\n\nThe reason: {reason}",
+            )
+    announce_change(shop, of_status=True)

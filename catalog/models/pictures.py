@@ -1,6 +1,7 @@
 from django.db import models
 
 from catalog.models.listings import Listing
+from core.fetching import shown_address
 from shops.models import Shop
 
 
@@ -22,3 +23,7 @@ class PictureFailure(models.Model):
     image = models.TextField()
     problem = models.CharField(max_length=200)
     retry_at = models.DateTimeField(null=True)
+
+    @property
+    def shown_image(self) -> str:
+        return shown_address(self.image)

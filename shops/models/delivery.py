@@ -30,3 +30,10 @@ class DeliveryRule(models.Model):
         constraints = [
             models.CheckConstraint(condition=Q(min_days__lte=F("max_days")), name="days_in_order")
         ]
+
+    @property
+    def days_text(self) -> str:
+        if not self.max_days:
+            return "Same day"
+        span = f"{self.min_days}–" if self.min_days < self.max_days else ""
+        return f"{span}{self.max_days} working day{'' if self.max_days == 1 and not span else 's'}"

@@ -156,3 +156,37 @@ def test_a_large_shop_shares_each_turn(name_images, web_server, monkeypatch):
     assert (sum(map(len, pictures())), len(pictures("b")[0])) == (2, 1)
     work()
     assert all(pictures())
+
+
+def test_fetching_starts_when_the_shop_is_approved(name_images, web_server, client, sign_in):
+    red = web_server.serve("/red", png("red"))
+    name_images([red])
+    Shop.objects.update(status="pending")
+    work()
+    queue_fetching()
+    assert (work(), web_server.paths) == (0, [])
+    sign_in(admin=True)
+    assert "once the shop is approved" in client.get("/seller/a/pictures/").text
+    client.post("/dashboard/shops/a/status/", {"status": "approved"})
+    work()
+    assert web_server.paths == ["/red"]
+
+
+def test_a_seller_sees_why_a_picture_failed_and_tries_again(
+    name_images, web_server, client, sign_in
+):
+    page = web_server.serve("/page", "<html>")
+    name_images([web_server.url("/gone", "ann:secret@shop.test"), page])
+    work()
+    sign_in()
+    assert client.post("/seller/a/pictures/").status_code == 404
+    sign_in(owns="a")
+    shown = client.get("/seller/a/pictures/").text
+    assert [each in shown for each in ("404", "not a JPEG", "secret")] == [True, True, False]
+    assert "/seller/a/pictures/" in client.get("/seller/a/settings/").text
+    for path in ("/gone", "/page"):
+        web_server.serve(path, png("red"))
+    client.post("/seller/a/pictures/")
+    work()
+    assert len(pictures()[0]) == 1
+    assert "/seller/a/pictures/" not in client.get("/seller/a/settings/").text

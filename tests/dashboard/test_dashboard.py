@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from runs.models import Job
+from shops.models import Invitation
 
 
 @pytest.fixture
@@ -31,12 +34,26 @@ def test_a_damaged_version_is_pointed_out(run, client, settings):
     assert "The live version is damaged" in client.get("/dashboard/").text
 
 
-def test_an_admin_gives_an_imported_shop_an_owner(run, client, sign_in):
-    assert (
-        "Nobody has"
-        in client.post("/dashboard/shops/a/owners/", {"email": "x@example.com"}, follow=True).text
-    )
-    admin = sign_in(admin=True)
-    assert client.get("/seller/a/prices/").status_code == 403
-    client.post("/dashboard/shops/a/owners/", {"email": admin.email.upper()})
+def test_an_admin_invites_an_owner_to_an_imported_shop(operator, client, sign_in):
+    operator.catalog("a", "sku,title,price\n1,Mug,5\n")
+    squatter = sign_in()
+    sign_in(admin=True)
+    links = [
+        client.post("/dashboard/shops/a/", {"email": email}).context["link"]
+        for email in (squatter.email, "mistyped@example.com")
+    ]
+    client.post("/dashboard/shops/a/", {"withdraw": Invitation.objects.latest("id").id})
+    assert not squatter.memberships.exists()
+    sign_in()
+    assert [client.post(link).status_code for link in reversed(links)] == [410, 302]
     assert client.get("/seller/a/prices/").status_code == 200
+
+
+def test_an_admin_finds_a_shop_by_its_name_or_its_owner(operator, client, sign_in):
+    for shop in ("tea-co", "mugs"):
+        operator.catalog(shop, "sku,title,price\n1,Mug,5\n")
+    owner = sign_in(owns="mugs")
+    sign_in(admin=True)
+    for asked, expected in (("TEA", ["tea-co"]), (owner.email, ["mugs"]), ("%\0", [])):
+        page = client.get("/dashboard/shops/", {"q": asked}).text
+        assert re.findall(r'href="/seller/([^/]+)/uploads/', page) == expected

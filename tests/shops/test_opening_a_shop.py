@@ -4,6 +4,8 @@ import pytest
 from django.core.management.base import CommandError
 
 from catalog.importing.importer import import_catalog
+from runs.jobs import perform
+from runs.models import Job
 from shops.models import Shop
 
 ROW = b"sku,title,price,barcode,category\n1,Secret kettle,5,4006381333931,Secret things\n"
@@ -25,7 +27,8 @@ def test_a_shop_is_public_only_while_it_is_approved(operator, client, sign_in, s
 
     sign_in(admin=True)
     for status, public in (("approved", True), ("suspended", False)):
-        client.post("/dashboard/shops/tea-co/status/", {"status": status}, follow=True)
+        fields = {"status": status, "reason": "Fakes"}
+        client.post("/dashboard/shops/tea-co/status/", fields, follow=True)
         assert seen() == {public}
 
 
@@ -65,7 +68,7 @@ def test_only_an_approved_shop_can_link_other_shops_products(operator, client, s
     assert not linked()
     client.post("/dashboard/shops/bridge/status/", {"status": "approved"})
     assert linked()
-    client.post("/dashboard/shops/bridge/status/", {"status": "suspended"})
+    client.post("/dashboard/shops/bridge/status/", {"status": "suspended", "reason": "Fakes"})
     assert (operator.product_ids("a"), operator.product_ids("b")) == before
 
 
@@ -82,3 +85,48 @@ def test_the_operators_file_does_not_land_in_a_strangers_shop(operator, client, 
     client.post("/seller/", {"name": "Acme"})
     with pytest.raises(CommandError, match=f"acme was opened by {stranger.email}"):
         operator.catalog("acme", ROW)
+
+
+def test_owners_hear_of_approval_and_read_why_they_are_suspended(client, sign_in, sent_mail):
+    admin, owner = sign_in(admin=True), sign_in()
+    client.post("/seller/", {"name": "Tea Co"})
+    assert [(each.to, each.subject) for each in sent_mail()] == [
+        ([admin.email], "[Marketplace] Tea Co is waiting for approval")
+    ]
+    client.force_login(admin)
+    status = "/dashboard/shops/tea-co/status/"
+    for _ in range(2):
+        client.post(status, {"status": "approved"})
+    assert "is required" in client.post(status, {"status": "suspended"}).text
+    assert Shop.objects.get().status == "approved"
+    client.post(status, {"status": "suspended", "reason": "Sells <b>fakes"})
+    approval, suspension = sent_mail()
+    assert (approval.to, "approved" in approval.subject) == ([owner.email], True)
+    assert "Sells <b>fakes" in suspension.body
+    client.force_login(owner)
+    assert "Sells &lt;b&gt;fakes" in client.get("/seller/tea-co/settings/").text
+
+
+def test_mail_that_cannot_be_sent_stops_nothing(client, sign_in, sent_mail, settings, tmp_path):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    settings.EMAIL_FILE_PATH = tmp_path / "a file, not a folder"
+    settings.EMAIL_FILE_PATH.touch()
+    sign_in(admin=True)
+    assert client.post("/seller/", {"name": "Tea Co"}).status_code == 302
+    assert sent_mail() == []
+
+
+def test_a_large_shops_offers_vanish_at_once_and_its_cards_follow_in_a_job(
+    operator, client, sign_in, search, monkeypatch
+):
+    monkeypatch.setattr("catalog.shop_changes.MOST_OFFERS_AT_ONCE", 0)
+    operator.catalog("dear", ROW.replace(b",5,", b",9,"))
+    operator.catalog("large", ROW + b"2,Teapot,7,,\n")
+    ids = operator.product_ids("large")
+    sign_in(admin=True)
+    client.post("/dashboard/shops/large/status/", {"status": "suspended", "reason": "Fakes"})
+    kettle = client.get(f"/api/v1/products/{ids['1']}/").json()
+    assert (kettle["price"], [each["shop"] for each in kettle["offers"]]) == ("9.00", ["dear"])
+    assert client.get(f"/products/{ids['2']}/").status_code == 404
+    perform(Job.objects.get(kind="follow shop").id)
+    assert search("teapot") == []

@@ -1,0 +1,110 @@
+"""Whether a place lies in a zone of countries, towns and postcodes."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from babel import Locale
+
+from core.errors import RefusalError
+
+_NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
+COUNTRIES: dict[str, str] = {
+    code: name
+    for code, name in Locale("en").territories.items()
+    if code.isalpha() and code not in _NOT_COUNTRIES
+}
+_EUROPEAN_UNION = "AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK"
+_ALIASES = {"eu": _EUROPEAN_UNION, "uk": "GB", "usa": "US", "uae": "AE", "turkey": "TR"}
+
+
+@dataclass(frozen=True)
+class Destination:
+    country: str
+    town: str = ""
+    postcode: str = ""
+
+
+@dataclass(frozen=True)
+class Zone:
+    """In one of the countries, and in one of the towns or postcodes. An empty part is no limit."""
+
+    countries: Sequence[str] = ()
+    towns: Sequence[str] = ()
+    postcodes: Sequence[str] = ()
+
+    def fit(self, place: Destination) -> tuple[int, int] | None:
+        """Greater for a zone that names the place more closely; None if it lies outside."""
+        if self.countries and place.country.upper() not in self.countries:
+            return None
+        if fits := [each for each in self.postcodes if _covers(each, place.postcode)]:
+            return 3, max(map(_fixed_characters, fits))
+        if _folded(place.town) in map(_folded, self.towns):
+            return 2, 0
+        if self.towns or self.postcodes:
+            return None
+        return (1, -len(self.countries)) if self.countries else (0, 0)
+
+
+def country_codes(names: Sequence[str]) -> list[str]:
+    """From English names, ISO codes, or "EU"."""
+    known = {_folded(each): code for code, name in COUNTRIES.items() for each in (code, name)}
+    codes = []
+    for name in names:
+        if not (found := _ALIASES.get(_folded(name)) or known.get(_folded(name))):
+            raise RefusalError(f"{name} is not a country that we know. Try its two-letter code.")
+        codes += found.split()
+    return list(dict.fromkeys(codes))
+
+
+def postcode_pattern(written: str) -> str:
+    """A whole code, a beginning with *, or a range such as 10000..19999."""
+    pattern = re.sub(r"\s*(\.{2,}|…)\s*", "..", " ".join(written.upper().split()))
+    low, is_range, high = pattern.partition("..")
+    if (
+        re.fullmatch(r"(\d{4,}) ?[-–] ?(\d{4,})", pattern)
+        and len(set(map(len, _parts(pattern)))) == 1
+    ):
+        raise RefusalError(
+            f"Write the range {written} with two dots: {'..'.join(_parts(pattern))}."
+        )
+    if is_range:
+        low, high = _folded(low), _folded(high)
+        if not (low.isdecimal() and high.isdecimal() and len(low) == len(high) and low <= high):
+            raise RefusalError(f"{written} is no range of two numbers of one length, lowest first.")
+    elif not re.fullmatch(r"[^\W_][\w -]*\*?", pattern):
+        raise RefusalError(f"{written} is not a postcode, a beginning with * or a range.")
+    return pattern
+
+
+def _covers(pattern: str, postcode: str) -> bool:
+    code = _folded(postcode)
+    low, is_range, high = pattern.partition("..")
+    low, high = _folded(low), _folded(high)
+    if is_range:
+        start = code[: len(low)]
+        return start.isdecimal() and len(start) == len(low) and low <= start <= high
+    if pattern.endswith(" *"):  # a British district: E1 is neither E14 nor E1W
+        return code[:-3] == low
+    if pattern.endswith("*"):
+        return code.startswith(low)
+    return low in (code, _folded(postcode.partition("-")[0]))  # 10001 holds 10001-2345
+
+
+def _fixed_characters(pattern: str) -> int:
+    low, is_range, high = pattern.partition("..")
+    low, high = _folded(low), _folded(high)
+    if is_range:
+        return len(low) - len(str(int(high) - int(low)).lstrip("0"))
+    return len(low)
+
+
+def _parts(text: str) -> list[str]:
+    return re.findall(r"\d+", text)
+
+
+def _folded(text: str) -> str:
+    """Without case, accents, spaces or punctuation, and with digits of any script as 0 to 9."""
+    plain = unicodedata.normalize("NFKD", text.replace("&", "and").casefold())
+    return "".join(str(unicodedata.decimal(each, each)) for each in plain if each.isalnum())
