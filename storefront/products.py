@@ -1,17 +1,15 @@
 """Everything that a product's page shows about it."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, F
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from catalog.cards import offer_order
-from catalog.models import Listing, Offer, Product
+from catalog.models import Listing, Product
 from reviews.models import Review
 from storefront.cards import picture_url, product_url
+from storefront.offers import ShownOffer, shown_offers
 
 _REVIEWS_SHOWN = 6
 
@@ -23,7 +21,8 @@ class ProductDetails:
     picture: str | None
     description: str
     attributes: dict[str, str]
-    offers: list[Offer]
+    pictures: list[str]
+    offers: list[ShownOffer]
     listing_ids: list[int]
 
 
@@ -48,34 +47,23 @@ def details(product: Product) -> ProductDetails:
     listings = list(
         Listing.objects.public()
         .filter(product=product)
-        .values_list("id", "description", "attributes", "model")
+        .values_list("id", "description", "attributes", "model", "pictures")
     )
     if not listings:  # its shop was suspended a moment ago
         raise Http404
-    ids, descriptions, attributes, models = zip(*listings, strict=True)
-    offers = Offer.objects.public().filter(listing__in=ids).select_related("shop")
+    ids, descriptions, attributes, models, galleries = zip(*listings, strict=True)
+    pictures: list[str] = next(filter(None, galleries), [])
     model = next(filter(None, models), "")
     return ProductDetails(
         product=product,
         url=product_url(product.id, product.title),
-        picture=picture_url(product.picture, "large"),
+        picture=picture_url(pictures[0], "large") if pictures else None,
+        pictures=pictures,
         description=next(filter(None, descriptions), ""),
         attributes={**({"Model": model} if model else {}), **next(filter(None, attributes), {})},
-        offers=sorted(offers.annotate(listing_title=F("listing__title")), key=offer_order),
+        offers=shown_offers(dict(zip(ids, galleries, strict=True))),
         listing_ids=list(ids),
     )
-
-
-def badged_offers(offers: Sequence[Offer]) -> list[tuple[Offer, str]]:
-    """Each offer with its badge. Only offers in the same condition are compared."""
-    conditions = Counter(offer.condition for offer in offers)
-    best = {offer.condition: offer for offer in reversed(offers) if offer.in_stock}
-    badges = {
-        offer: f"Best {condition} price" if len(conditions) > 1 else "Best price"
-        for condition, offer in best.items()
-        if conditions[condition] > 1
-    }
-    return [(offer, badges.get(offer, "")) for offer in offers]
 
 
 def sentiment_shares(shown: ProductDetails) -> list[SentimentShare]:

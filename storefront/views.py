@@ -11,11 +11,13 @@ from django.views.decorators.http import require_safe
 from activity.browsing import record_view
 from recommend.hybrid import Ranking
 from search.query import MAX_QUERY_CHARACTERS, find
+from shops.delivery.rules import worded
 from shops.models import Shop
 from storefront import products
 from storefront.cards import Card, cards, product_url, shop_cards
 from storefront.departments import department_tiles
 from storefront.shopper import find_category, lists_for, shops_for
+from storefront.variants import choose
 
 PAGE_SIZE = 24
 
@@ -87,7 +89,8 @@ def shop(request: HttpRequest, slug: str) -> HttpResponse:
     paging = Paging.of(request)
     ranking = lists_for(request).in_shop(found, **paging.window)
     context = paging.context(ranking, shop_cards(ranking, found))
-    return render(request, "storefront/shop.html", {"shop": found, **context})
+    context |= {"shop": found, "rules": worded(found.delivery_rules.all())}
+    return render(request, "storefront/shop.html", context)
 
 
 @require_safe
@@ -96,10 +99,15 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
     if found.id != product_id:  # not a permanent redirect, as a merge can be undone
         return redirect(product_url(found.id, found.title))
     shown, lists = products.details(found), lists_for(request)
+    asked = request.GET.get("offer")
+    chosen = next((each for each in shown.offers if str(each.offer.id) == asked), None)
+    choice = choose(shown.offers, chosen)
     context = {
         "shown": shown,
         "product": found,
-        "offers": products.badged_offers(shown.offers),
+        "choice": choice,
+        "gallery": (chosen and chosen.pictures) or shown.pictures,
+        "photographer": chosen.offer.shop if chosen and chosen.pictures else None,
         "branch": lists.shelf.tree.branches.get(found.category_id or 0),
         "sentiments": products.sentiment_shares(shown),
         "reviews": products.latest_reviews(shown),

@@ -5,12 +5,19 @@ from rest_framework import serializers
 
 from core.money import store_currency
 from search.query import MAX_QUERY_CHARACTERS
+from storefront.cards import picture_url
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "example": "12.99"})
 class MoneyField(serializers.Field[int, str, str, Any]):
     def to_representation(self, value: int) -> str:
         return store_currency().plain(value)
+
+
+@extend_schema_field({"type": "string", "format": "uri-reference"})
+class PictureField(serializers.Field[str, str, Any, Any]):
+    def to_representation(self, value: str) -> str | None:
+        return picture_url(value, "large")
 
 
 class WindowSerializer(serializers.Serializer[Any]):
@@ -73,22 +80,29 @@ class ShopsSerializer(serializers.Serializer[Any]):
 
 
 class OfferSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField()
-    shop = serializers.CharField(source="shop.slug")
-    shop_name = serializers.CharField(source="shop.name")
-    shop_rating = serializers.FloatField(source="shop.rating", allow_null=True)
-    sku = serializers.CharField()
-    title = serializers.CharField(source="listing_title", help_text="In the shop's own words.")
-    price = MoneyField()
-    condition = serializers.CharField()
-    in_stock = serializers.BooleanField()
-    warranty = serializers.CharField(source="warranty_text")
+    id = serializers.IntegerField(source="offer.id")
+    shop = serializers.CharField(source="offer.shop.slug")
+    shop_name = serializers.CharField(source="offer.shop.name")
+    shop_rating = serializers.FloatField(source="offer.shop.rating", allow_null=True)
+    sku = serializers.CharField(source="offer.sku")
+    title = serializers.CharField(help_text="In the shop's own words.")
+    options = serializers.DictField(source="offer.options", child=serializers.CharField())
+    picture = PictureField(allow_null=True, help_text="The shop's own.")
+    pictures = serializers.ListField(child=PictureField())
+    price = MoneyField(source="offer.price")
+    is_best_price = serializers.BooleanField(
+        help_text="Among several shops' offers with like options, in the same condition."
+    )
+    condition = serializers.CharField(source="offer.condition")
+    in_stock = serializers.BooleanField(source="offer.in_stock")
+    warranty = serializers.CharField(source="offer.warranty_text")
 
 
 class ProductSerializer(SummarySerializer):
     currency = serializers.CharField()
     description = serializers.CharField()
     attributes = serializers.DictField(child=serializers.CharField())
+    pictures = serializers.ListField(child=PictureField())
     offers = OfferSerializer(many=True)
 
 

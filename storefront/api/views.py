@@ -52,8 +52,18 @@ def recommended_shops(request: Request) -> Response:
 def product(request: Request, product_id: int) -> Response:
     """A product with every shop's offer, the best first."""
     found = products.find_product(product_id)
-    values = {**vars(found), **vars(products.details(found))}
-    values |= {"rating": found.rating, "currency": store_currency().code}
+    shown = products.details(found)
+    offers = [each.offer for each in shown.offers]
+    values = {
+        **vars(found),
+        **vars(shown),
+        # From the offers, since the cards of a large shop follow its suspension a little later.
+        "price": offers[0].price if offers else None,
+        "in_stock": any(offer.in_stock for offer in offers),
+        "shop_count": len({offer.shop_id for offer in offers}),
+        "rating": found.rating,
+        "currency": store_currency().code,
+    }
     return Response(serializers.ProductSerializer(values).data)
 
 
