@@ -14,6 +14,7 @@ from catalog.importing.importer import import_catalog
 from core.progress import Progress
 from core.store import describe_store
 from marketplace.demo.files import write_demo_files
+from marketplace.demo.profiles import furnish_shops
 from reviews.importing import import_reviews
 from shops.registration import add_owner, find_shop, shop_for_import
 
@@ -44,6 +45,7 @@ def load_demo(progress: Progress) -> None:
             shop.name, shop.description = source.name, source.description
             with source.catalog.open("rb") as file:
                 import_catalog(file, shop, picture_folder=folder)
+        furnish_shops()
         for path, importer in (
             (files.events, import_events),
             (files.reviews, import_reviews),

@@ -60,6 +60,9 @@ class Shop:
     description: str
     price_level: float
     service: float
+    postage: int
+    free_from: int
+    return_days: int
     barcodes: bool
     sku: str
     title: str
