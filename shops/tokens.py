@@ -26,6 +26,8 @@ def create_token(shop: Shop, user: User, name: str) -> str:
     """The secret, which cannot be had again."""
     if not shop.memberships.filter(user=user, role=Membership.Role.OWNER).exists():
         raise RefusalError("Only an owner of the shop can make a token.")
+    if shop.tokens.filter(user=user, name=name).exists():  # also when the page is reloaded
+        raise RefusalError("You have a token of this name. Revoke it, or choose another name.")
     if shop.tokens.count() >= MAX_TOKENS:
         raise RefusalError(f"A shop can have {MAX_TOKENS} tokens. Revoke one first.")
     secret = f"shop_{secrets.token_urlsafe(32)}"

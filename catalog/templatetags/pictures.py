@@ -7,4 +7,5 @@ register = template.Library()
 
 @register.filter
 def lacks_pictures(shop: Shop) -> bool:
-    return shop.picture_failures.exists() or shop.listings.exclude(pictures_due=None).exists()
+    waiting = shop.listings.filter(pictures_due__isnull=False)  # as the partial index words it
+    return shop.picture_failures.exists() or waiting.exists()

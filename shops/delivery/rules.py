@@ -42,8 +42,10 @@ def worded(rules: Iterable[DeliveryRule]) -> list[WordedRule]:
 
 def _zone(rule: DeliveryRule) -> str:
     countries = _some(sorted(COUNTRIES.get(code, code) for code in rule.countries))
-    places = _some([*rule.towns, *(each.replace("..", " to ") for each in rule.postcodes)])
-    if places:
+    postcodes = _some([each.replace("..", " to ") for each in rule.postcodes])
+    if places := "; ".join(
+        filter(None, [_some(rule.towns), postcodes and f"postcodes {postcodes}"])
+    ):
         return f"{countries}: {places}"
     return countries or ("" if rule.is_pickup else "Everywhere")
 

@@ -62,13 +62,9 @@ def postcode_pattern(written: str) -> str:
     """A whole code, a beginning with *, or a range such as 10000..19999."""
     pattern = re.sub(r"\s*(\.{2,}|…)\s*", "..", " ".join(written.upper().split()))
     low, is_range, high = pattern.partition("..")
-    if (
-        re.fullmatch(r"(\d{4,}) ?[-–] ?(\d{4,})", pattern)
-        and len(set(map(len, _parts(pattern)))) == 1
-    ):
-        raise RefusalError(
-            f"Write the range {written} with two dots: {'..'.join(_parts(pattern))}."
-        )
+    dashed = re.fullmatch(r"(\d{4,}) ?[-–] ?(\d{4,})", pattern)
+    if dashed and len(dashed[1]) == len(dashed[2]):
+        raise RefusalError(f"Write the range {written} with two dots: {dashed[1]}..{dashed[2]}.")
     if is_range:
         low, high = _folded(low), _folded(high)
         if not (low.isdecimal() and high.isdecimal() and len(low) == len(high) and low <= high):
@@ -98,10 +94,6 @@ def _fixed_characters(pattern: str) -> int:
     if is_range:
         return len(low) - len(str(int(high) - int(low)).lstrip("0"))
     return len(low)
-
-
-def _parts(text: str) -> list[str]:
-    return re.findall(r"\d+", text)
 
 
 def _folded(text: str) -> str:

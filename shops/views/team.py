@@ -55,6 +55,7 @@ def team(request: HttpRequest, shop: Shop) -> HttpResponse:
     context = {
         "shop": shop,
         "members": shop.memberships.select_related("user").order_by("role", "id"),
+        "owners": shop.memberships.filter(role=Role.OWNER).count(),
         "invitations": shop.invitations.order_by("id") if shop.visitor_is_owner else [],
         "form": form,
         "link": link,

@@ -99,6 +99,7 @@ def test_a_token_is_shown_once_and_works_until_it_is_revoked(shop, join, client,
     join()
     secret = client.post(TOKENS, {"name": "Till"}).context["secret"]
     assert secret not in client.get(TOKENS).text + str(shop.tokens.values().get())
+    assert "a token of this name" in client.post(TOKENS, {"name": "Till"}).text
     assert "Never used" in client.get(TOKENS).text
     assert call_api(secret).data == "a"
     assert "Last used" in client.get(TOKENS).text

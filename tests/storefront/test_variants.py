@@ -74,7 +74,7 @@ def test_sixty_variants_show_one_at_a_time_and_every_shop(sell, client, monkeypa
     assert prices(page) == ["$36.00", "$36.01", "$45.02"]
     assert "All 60 variants" in page.text
     for value in ("Blue", "45"):
-        link = re.search(rf'href="(\?offer=\d+)"[^>]*>{value}<', page.text)[1]
+        link = re.search(rf'href="(\?offer=\d+)[^>]*>{value}<', page.text)[1]
         with CaptureQueriesContext(connection) as queries:
             page = client.get(path + link)
     assert len(queries) <= 8
