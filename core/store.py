@@ -2,11 +2,9 @@
 
 from babel.numbers import is_currency
 from django.conf import settings
-from django.core.management import call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from core import schema
 from core.errors import RefusalError
 from core.models import Store
 from core.refreshing import Refreshing
@@ -29,11 +27,10 @@ def open_store(*, upgrade: bool = False) -> None:
     if settings.CURRENCY and not is_currency(settings.CURRENCY):
         raise RefusalError(f"MARKETPLACE_CURRENCY={settings.CURRENCY} is not an ISO currency code.")
     with FileLock(settings.HOME / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            if executor.loader.applied_migrations and not upgrade:
-                raise RefusalError("The database is out of date. Run `migrate` or `up` first.")
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        if schema.is_new() or (upgrade and not schema.is_up_to_date()):
+            schema.migrate()
+        elif not schema.is_up_to_date():
+            raise RefusalError("The database is out of date. Run `migrate` or `up` first.")
         currency = current_store.get().currency
     if settings.CURRENCY not in ("", currency):
         raise RefusalError(

@@ -9,7 +9,6 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from celery import current_app
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -39,10 +38,16 @@ class JobKind:
 
 
 _kinds: dict[str, JobKind] = {}
+_senders: list[Callable[[int, str], None]] = []
 
 
 def register_job(kind: JobKind) -> None:
     _kinds[kind.name] = kind
+
+
+def wake_workers_with(send: Callable[[int, str], None]) -> None:
+    """`send` takes a job's id and its queue."""
+    _senders.append(send)
 
 
 def enqueue(kind: JobKind, arguments: dict[str, Any], *, key: str | None = None) -> Job:
@@ -133,7 +138,8 @@ def _give_up_attempt(job: Job, attempt: QuerySet[Job], reason: str) -> None:
 
 def _send(job: Job) -> None:
     try:
-        current_app.send_task("runs.perform", [job.id], queue=_kinds[job.kind].queue)
+        for send in _senders:
+            send(job.id, _kinds[job.kind].queue)
     except Exception as error:
         logger.warning("Job %s waits for the next tick, as the broker failed: %s", job.id, error)
 
