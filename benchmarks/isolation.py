@@ -10,6 +10,8 @@ import django
 
 from benchmarks.figures import Figure
 
+_MODULES = {"import": "importing"}  # a keyword cannot name a module
+
 
 def measure_in_new_store(name: str) -> list[Figure]:
     with (
@@ -31,4 +33,4 @@ def _measure(name: str, home: str) -> list[Figure]:
         REDIS_URL="",
     )
     django.setup()
-    return list(importlib.import_module(f"benchmarks.{name}").measure())
+    return list(importlib.import_module(f"benchmarks.{_MODULES.get(name, name)}").measure())
