@@ -1,8 +1,9 @@
 """A product's offers, each in its shop's own words and pictures."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import F
 
@@ -32,15 +33,13 @@ class ShownOffer:
 
 def shown_offers(galleries: Mapping[int, list[str]]) -> list[ShownOffer]:
     """Given each listing's pictures by its id, their public offers, the best first."""
-    offers = (
+    offers: Iterable[Any] = (
         Offer.objects.public()
         .filter(listing__in=galleries)
         .select_related("shop")
         .defer("planned_prices", "shop__description", "shop__return_policy")
         .annotate(listing_title=F("listing__title"))
     )
-    ordered = list(offers)
-    ordered.sort(key=offer_order)
     shown = [
         ShownOffer(
             offer,
@@ -48,7 +47,7 @@ def shown_offers(galleries: Mapping[int, list[str]]) -> list[ShownOffer]:
             list(dict.fromkeys(filter(None, [offer.picture, *galleries[offer.listing_id]]))),
             likeness(offer.options),
         )
-        for offer in ordered
+        for offer in sorted(offers, key=offer_order)
     ]
     for alike in by_variant(shown).values():
         _award_badges(alike)

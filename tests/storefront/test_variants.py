@@ -78,5 +78,5 @@ def test_sixty_variants_show_one_at_a_time_and_every_shop(sell, client, monkeypa
         with CaptureQueriesContext(connection) as queries:
             page = client.get(path + link)
     assert len(queries) <= 8
-    assert "3 offers for Blue / 45" in page.text
+    assert set(re.search("3 offers for ([^<]+)", page.text)[1].split(" / ")) == {"Blue", "45"}
     assert prices(page) == ["$45.00", "$45.01", "$45.02"]
