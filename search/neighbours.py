@@ -41,6 +41,13 @@ def total(parts: Iterable[Scores]) -> Scores:
     return Scores(distinct, sums.astype(np.float64, copy=False))
 
 
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """Every position in these spans, in order."""
+    positions: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    positions += np.arange(len(positions))
+    return positions
+
+
 @dataclass(frozen=True)
 class SparseRows:
     """A sparse matrix by rows, as plain arrays that can be memory-mapped."""
@@ -76,8 +83,7 @@ class SparseRows:
         known = weights.ids < len(self.starts) - 1
         rows = weights.ids[known]
         lengths = self.starts[rows + 1] - self.starts[rows]
-        shifts = self.starts[rows] - (np.cumsum(lengths) - lengths)
-        positions = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+        positions = spans(self.starts[rows], lengths)
         owners, values = np.repeat(np.arange(len(rows)), lengths), self.values[positions]
         if as_shares:
             values = values / np.bincount(owners, values)[owners]

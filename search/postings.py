@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Array, Floats, Ints, Mask, look_up
-from search.neighbours import NO_SCORES, Scores, SparseRows
+from search.neighbours import NO_SCORES, Scores, SparseRows, spans
 
 
 def packed(spellings: Iterable[str]) -> Array:
@@ -68,10 +68,8 @@ def merged(parts: Sequence[Postings]) -> Postings:
     terms = np.concatenate([part.terms for part in parts])
     counts = np.concatenate([part.rows.starts[1:] - part.rows.starts[:-1] for part in parts])
     order = np.argsort(terms, kind="stable")
-    old_starts, counts = (np.cumsum(counts) - counts)[order], counts[order]
-    starts = np.concatenate([[0], np.cumsum(counts)])
-    positions = np.repeat(old_starts - starts[:-1], counts)
-    positions += np.arange(len(positions))
+    positions = spans((np.cumsum(counts) - counts)[order], counts[order])
+    starts = np.concatenate([[0], np.cumsum(counts[order])])
     distinct, firsts = np.unique(terms[order], return_index=True)
     rows = SparseRows(
         np.append(starts[firsts], starts[-1]),

@@ -13,15 +13,18 @@ import Stemmer
 from core.arrays import Ints
 
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f]")
-# A pattern that starts with a look-behind is tried at every character, which is slow.
+# A pattern that starts with a look-behind is tried at every character, which is slow. So the others
+# start with a literal, and _INCHES runs only on a text that may hold it.
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3})")
-_INCHES = re.compile(r"""(\d)\s*(?:["”]|''|-?in\b)""")
+_INCHES = re.compile(r"""(?<=\d)\s*(?:["”]|''|-?in\b)""")
+_MAYBE_IN = re.compile(r"in\b(?:(?<=\din)|(?<=[\d\s][\s-]in))")
 _FEET = re.compile(r"'(?<=\d')(?!s)")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts written without spaces: a character is a word
 _WORD = re.compile(rf"\d+(?:[./]\d+)?|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
 _PUNCTUATION = bytes(set(string.punctuation.encode()) - set(b"./"))  # those two can join digits
 _PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
+TIMES = "x"  # as in 2 x 4
 _STOP_WORDS = frozenset(
     {"a", "an", "and", "by", "for", "in", "of", "on", "or", "the", "to", "with"}
 )
@@ -68,32 +71,41 @@ def terms(words: Sequence[str]) -> Ints:
 
 def words(text: str) -> list[str]:
     """Lower-case words and numbers, without accents or stop words, with units spelled one way."""
-    return words_of_piece(_folded(text), after_number=False)[0]
+    found, after_number = [], False
+    for word in raw_words(_folded(text)):
+        found.append(meaning(word, after_number))
+        after_number = is_number(word) or (after_number and word == TIMES)
+    return list(filter(None, found))
 
 
 def pieces(text: str) -> list[bytes]:
-    """The text in UTF-8, cut between words. Pieces recur, so their words can be remembered."""
-    plain = _folded(text).encode(errors="replace").translate(_PUNCTUATION_TO_SPACES)
-    return plain.replace(b". ", b" ").split()
+    """The folded text in UTF-8, cut between words. A piece may hold several words, or none."""
+    return _folded(text).encode(errors="replace").translate(_PUNCTUATION_TO_SPACES).split()
 
 
-def words_of_piece(piece: str, *, after_number: bool) -> tuple[list[str], bool]:
-    """Its words, and whether the next piece follows a number."""
-    found = []
-    for word in _WORD.findall(piece):
-        if after_number and word == "x":  # as in 2 x 4
-            continue
-        word = _UNITS[word] if after_number and word in _UNITS else _NUMBERS.get(word, word)
-        after_number = word[0].isdigit()
-        if word not in _STOP_WORDS:
-            found.append(word)
-    return found, after_number
+def raw_words(folded: str) -> list[str]:
+    return [folded] if folded.isascii() and folded.isalpha() else _WORD.findall(folded)
+
+
+def is_number(raw_word: str) -> bool:
+    return raw_word[0].isdigit() or raw_word in _NUMBERS
+
+
+def meaning(raw_word: str, after_number: bool) -> str:
+    """Empty if the word is to be dropped."""
+    if raw_word in _STOP_WORDS or (after_number and raw_word == TIMES):
+        return ""
+    return (_UNITS if after_number and raw_word in _UNITS else _NUMBERS).get(raw_word, raw_word)
 
 
 def _folded(text: str) -> str:
     text = text.casefold()
     if not text.isascii():
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("™", " ")))
-    text = _THOUSANDS.sub("", text)
-    text = _INCHES.sub(lambda size: f"{size[1]} inch ", text)
-    return _FEET.sub(" ft ", text).replace("'", "").replace("’", "")
+    if "," in text:
+        text = _THOUSANDS.sub("", text)
+    if '"' in text or "”" in text or "''" in text or _MAYBE_IN.search(text):
+        text = _INCHES.sub(" inch ", text)
+    if "'" in text:
+        text = _FEET.sub(" ft ", text).replace("'", "")
+    return text.replace("’", "")
