@@ -5,6 +5,7 @@ class CatalogConfig(AppConfig):
     name = "catalog"
 
     def ready(self) -> None:
+        from catalog.categories.refiling import REFILE
         from catalog.importing.uploads import IMPORT_UPLOAD
         from catalog.matching.upkeep import MATCH_LISTINGS
         from catalog.pictures.background import FETCH_PICTURES, queue_fetching
@@ -19,3 +20,5 @@ class CatalogConfig(AppConfig):
         on_tick(queue_fetching)
         register_job(FOLLOW_SHOP)
         on_shop_changed(follow_shop)
+        register_job(REFILE)
+        on_shop_changed(refresh_shop)

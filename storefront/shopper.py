@@ -16,7 +16,7 @@ def lists_for(request: HttpRequest) -> Lists:
 
 
 def find_category(lists: Lists, category_id: int) -> Branch:
-    if branch := lists.shelf.tree.branches.get(category_id):
+    if branch := lists.shelf.tree.find(category_id):
         return branch
     raise Http404
 

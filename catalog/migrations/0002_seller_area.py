@@ -54,6 +54,30 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="ShopCategory",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.TextField()),
+                (
+                    "is_refiling",
+                    models.BooleanField(
+                        db_default=False,
+                        default=False,
+                        help_text="Its listings have yet to follow an edit.",
+                    ),
+                ),
+            ],
+        ),
+        migrations.RemoveField(
+            model_name="category",
+            name="key",
+        ),
         migrations.RemoveField(
             model_name="listing",
             name="image",
@@ -61,6 +85,22 @@ class Migration(migrations.Migration):
         migrations.RemoveField(
             model_name="listing",
             name="picture",
+        ),
+        migrations.AddField(
+            model_name="category",
+            name="is_signpost",
+            field=models.BooleanField(db_default=False, default=False),
+        ),
+        migrations.AddField(
+            model_name="category",
+            name="successor",
+            field=models.ForeignKey(
+                help_text="Where a signpost points.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="catalog.category",
+            ),
         ),
         migrations.AddField(
             model_name="listing",
@@ -204,6 +244,26 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="shopcategory",
+            name="category",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="catalog.category",
+            ),
+        ),
+        migrations.AddField(
+            model_name="shopcategory",
+            name="shop",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="shops.shop",
+            ),
+        ),
+        migrations.AddField(
             model_name="offer",
             name="in_stock",
             field=models.GeneratedField(
@@ -221,5 +281,9 @@ class Migration(migrations.Migration):
                 ),
                 output_field=models.BooleanField(),
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="shopcategory",
+            constraint=models.UniqueConstraint(fields=("shop", "path"), name="one_place_per_path"),
         ),
     ]

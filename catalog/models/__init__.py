@@ -1,4 +1,5 @@
 from catalog.models.categories import Category as Category
+from catalog.models.categories import ShopCategory as ShopCategory
 from catalog.models.listings import Listing as Listing
 from catalog.models.matching import Identifier as Identifier
 from catalog.models.offers import Offer as Offer
