@@ -21,4 +21,3 @@ class CatalogConfig(AppConfig):
         register_job(FOLLOW_SHOP)
         on_shop_changed(follow_shop)
         register_job(REFILE)
-        on_shop_changed(refresh_shop)

@@ -8,13 +8,13 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from accounts.access import admin_required
 from catalog.categories import Branch, Tree, category_tree, editing
 from catalog.categories.refiling import is_refiling
-from catalog.editing.finding import search_words
+from catalog.editing.finding import search_words, whole_number
 from catalog.models import Listing, ShopCategory
 from core.errors import RefusalError
 
@@ -29,7 +29,7 @@ class PathRow(NamedTuple):
 
 @admin_required
 def categories(request: HttpRequest, category_id: int | None = None) -> HttpResponse:
-    counts = Listing.objects.values_list("category").annotate(Count("*"))
+    counts = Listing.objects.values_list("category").annotate(Count("id"))
     tree, branch = category_tree(dict(counts), with_empty=True), None
     if category_id is not None:
         if not (branch := tree.find(category_id)):
@@ -100,8 +100,7 @@ def paths(request: HttpRequest) -> HttpResponse:
     mappings = ShopCategory.objects.select_related("shop").order_by("shop__name", "path", "id")
     for word in search_words(request.GET.get("q", "")):
         mappings = mappings.filter(Q(path__icontains=word) | Q(shop__name__icontains=word))
-    asked = request.GET.get("category", "")
-    if branch := tree.find(int(asked)) if asked.isdecimal() and len(asked) < 19 else None:
+    if branch := tree.find(whole_number(request.GET.get("category")) or 0):
         mappings = mappings.filter(category=branch.id)
     page = Paginator(mappings, _PAGE_SIZE).get_page(request.GET.get("page"))
     context: dict[str, Any] = {
@@ -140,3 +139,17 @@ def _back_to(category_id: int | None) -> HttpResponse:
     if branch := category_tree({}, with_empty=True).find(category_id or 0):
         return redirect("dashboard-category", branch.id)
     return redirect("dashboard-categories")
+
+
+urlpatterns = [
+    path("", categories, name="dashboard-categories"),
+    path("add/", add, name="dashboard-add-category"),
+    path("<int:category_id>/", categories, name="dashboard-category"),
+    path("<int:category_id>/add/", add, name="dashboard-add-category"),
+    path("<int:category_id>/rename/", rename, name="dashboard-rename-category"),
+    path("<int:category_id>/move/", move, name="dashboard-move-category"),
+    path("<int:category_id>/merge/", merge, name="dashboard-merge-category"),
+    path("<int:category_id>/delete/", delete, name="dashboard-delete-category"),
+    path("paths/", paths, name="dashboard-category-paths"),
+    path("paths/<int:mapping_id>/", send_path, name="dashboard-send-path"),
+]

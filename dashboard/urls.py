@@ -1,6 +1,6 @@
-from django.urls import path
+from django.urls import include, path
 
-from dashboard import views
+from dashboard import categories, listings, views
 
 urlpatterns = [
     path("", views.models, name="dashboard"),
@@ -9,4 +9,6 @@ urlpatterns = [
     path("shops/", views.shops, name="dashboard-shops"),
     path("shops/<shop:slug>/", views.shop, name="dashboard-shop"),
     path("shops/<shop:slug>/status/", views.change_shop_status, name="dashboard-shop-status"),
+    path("listings/", include(listings.urlpatterns)),
+    path("categories/", include(categories.urlpatterns)),
 ]

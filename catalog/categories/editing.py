@@ -14,12 +14,12 @@ from catalog.models import CatalogChange, Category, Product, ShopCategory
 from core.errors import RefusalError
 
 
-def add_category(name: str, parent_id: int | None) -> int:
+def add_category(name: str, parent_id: int | None) -> None:
     with _editing() as tree:
         parent, name = _find_parent(tree, parent_id), _checked(name)
         _refuse_namesake(tree, parent, name)
         _refuse_depth(parent, 1)
-        return Category.objects.create(name=name, parent_id=parent_id).id
+        Category.objects.create(name=name, parent_id=parent_id)
 
 
 def rename_category(category_id: int, name: str) -> None:
@@ -83,7 +83,9 @@ def category_named(text: str) -> int | None:
     if not found:
         raise RefusalError(f"There is no category “{text[:200]}”. Choose one from the list.")
     if len(found) > 1:
-        raise RefusalError(f"That could be {found[0].path} or {found[1].path}. Give the whole path.")
+        raise RefusalError(
+            f"That could be {found[0].path} or {found[1].path}. Give the whole path."
+        )
     return found[0].id
 
 

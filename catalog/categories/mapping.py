@@ -17,7 +17,7 @@ def category_ids(shop: Shop, paths: Iterable[str]) -> dict[str, int]:
     if not wanted or not Shop.objects.filter(id=shop.id, status=Shop.Status.APPROVED).exists():
         return {}
     stored = ShopCategory.objects.filter(shop=shop, path__in=wanted)
-    ids = dict(stored.values_list("path", "category"))
+    ids: dict[str, int | None] = dict(stored.values_list("path", "category"))
     if new := [path for path in wanted if path not in ids]:
         placer = Placer(_stored_nodes())
         places = placer.place(new)

@@ -65,11 +65,10 @@ class Migration(migrations.Migration):
                 ),
                 ("path", models.TextField()),
                 (
-                    "is_refiling",
-                    models.BooleanField(
-                        db_default=False,
-                        default=False,
-                        help_text="Its listings have yet to follow an edit.",
+                    "refile_from",
+                    models.BigIntegerField(
+                        help_text="After an edit, the first listing id that may have yet to follow it.",
+                        null=True,
                     ),
                 ),
             ],
