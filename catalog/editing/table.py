@@ -1,14 +1,18 @@
 """The seller's table of offers, with its inline edits."""
 
+from functools import wraps
 from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
+from accounts.access import View
 from catalog.editing.edits import Edit, edit_product, unarchive
 from catalog.editing.finding import OFFER_FILTERS, find_offers, table_offers, window
 from catalog.editing.forms import QuickForm, refusals_shown_on
@@ -50,6 +54,19 @@ def offers(request: HttpRequest, shop: Shop) -> HttpResponse:
     return render(request, "seller/offers.html", context)
 
 
+def _reloading_when_signed_out(view: View) -> View:
+    """Otherwise htmx would follow the redirect, and put the sign-in page into the row."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if "HX-Request" in request.headers and not request.user.is_authenticated:
+            return HttpResponseClientRefresh()
+        return view(request, **arguments)
+
+    return guarded
+
+
+@_reloading_when_signed_out
 @member_required
 @require_POST
 def quick_edit(request: HttpRequest, shop: Shop, offer_id: int) -> HttpResponse:

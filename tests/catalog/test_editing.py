@@ -103,6 +103,13 @@ def test_an_inline_edit_reaches_shoppers_and_the_price_history(kettle, row, clie
     assert [change.price for change in kettle.price_changes.order_by("time")] == [2000, 1850]
 
 
+def test_an_inline_edit_after_signing_out_reloads_the_page(kettle, row, client):
+    form = row()
+    client.logout()
+    assert form.send({"price": "21"}, **HTMX).headers["HX-Refresh"] == "true"
+    assert stored("price") == [2000]
+
+
 def test_an_inline_edit_returns_only_to_our_own_pages(kettle, client):
     form = PageForm(client.get("/seller/a/?q=steel"), "/quick/")
     assert form.send({"stock": ""}).redirect_chain[0][0].startswith("/seller/a/?q=steel#")
@@ -205,6 +212,7 @@ def test_a_refused_product_keeps_what_was_typed(kettle, product_form, typed, mes
     given = {"title": "Pan", "brand": "Acme", "offer-price": "5", "pictures": [picture("red")]}
     page = product_form().send(given | typed)
     assert message in page.text
+    assert "Taken down" not in page.text
     assert Listing.objects.count() == 1
     kept = PageForm(page, "title").values
     assert (kept["brand"], len(kept["image"])) == (["Acme"], 1)
