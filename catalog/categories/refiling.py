@@ -39,15 +39,14 @@ def _refile_batch() -> bool:
 def _next_moves(mapping: ShopCategory) -> list[tuple[Any, int, int]]:
     start = mapping.refile_from or 0
     end = start + _IDS_PER_TURN
-    listings = Listing.objects.filter(
-        id__gte=start, id__lt=end, shop=mapping.shop_id, category_path=mapping.path
-    )
-    rows = list(listings.order_by("id").values_list("id", "product")[:BATCH])
+    # Asked for the shop too, SQLite would go through all of that shop's listings.
+    listings = Listing.objects.filter(id__gte=start, id__lt=end, category_path=mapping.path)
+    rows = list(listings.order_by("id").values_list("id", "product", "shop")[:BATCH])
     if len(rows) == BATCH:
         end = rows[-1][0] + 1
     mapping.refile_from = end if Listing.objects.filter(id__gte=end).exists() else None
     mapping.save(update_fields=["refile_from"])
-    return [(mapping.category_id, *row) for row in rows]
+    return [(mapping.category_id, *row[:2]) for row in rows if row[2] == mapping.shop_id]
 
 
 def _refile(job: Job, progress: Progress) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 from typing import Generic, TypeVar
 
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from catalog.models import Listing, Offer
 from shops.models import Shop
@@ -38,16 +38,16 @@ class Window(Generic[Row]):
 
 def window(rows: QuerySet[Row], asked: Mapping[str, object]) -> Window[Row]:
     before, after = whole_number(asked.get("before")), whole_number(asked.get("after"))
+    ids = rows.values_list("pk", flat=True)  # sorting whole rows would read them all
     if after is not None:
-        found = list(rows.filter(pk__gt=after).order_by("pk")[: PAGE_SIZE + 1])
-        if len(found) > PAGE_SIZE:
-            found = found[-2::-1]
-            return Window(found, found[0].pk, found[-1].pk)
-        before = None
-    found = list((rows.filter(pk__lt=before) if before else rows).order_by("-pk")[: PAGE_SIZE + 1])
-    older_than = found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None
-    newer_than = (found[0].pk if found else before - 1) if before else None
-    return Window(found[:PAGE_SIZE], newer_than, older_than)
+        found = list(ids.filter(pk__gt=after).order_by("pk")[: PAGE_SIZE + 1])
+        before = found[-1] if len(found) > PAGE_SIZE else None
+    found = list((ids.filter(pk__lt=before) if before else ids).order_by("-pk")[: PAGE_SIZE + 1])
+    return Window(
+        list(rows.filter(pk__in=found[:PAGE_SIZE]).order_by("-pk")),
+        newer_than=before - 1 if before else None,
+        older_than=found[PAGE_SIZE - 1] if len(found) > PAGE_SIZE else None,
+    )
 
 
 def whole_number(text: object) -> int | None:
@@ -78,8 +78,12 @@ def find_offers(shop: Shop, query: str, show: str) -> QuerySet[Offer]:
         "archived": _ARCHIVED,
     }
     offers = offers.filter(conditions.get(show, ~_ARCHIVED))
+    words = search_words(query)
+    if len(words) == 1 and _is_code(words[0]) and shop.offers.filter(sku=words[0]).exists():
+        # A pasted SKU needs only the index, and brings its variants: TS100 and TS100-RED.
+        return offers.filter(id__in=shop.offers.filter(sku__startswith=words[0]))
     fields = ("sku", "barcode", "title", "options", "listing__title", "listing__brand")
-    return offers.filter(*(_holds(word, *fields) for word in search_words(query)))
+    return offers.filter(*(_holds(word, *fields) for word in words))
 
 
 def find_listings(query: str, shop: Shop | None, *, taken_down: bool) -> QuerySet[Listing]:
@@ -89,12 +93,14 @@ def find_listings(query: str, shop: Shop | None, *, taken_down: bool) -> QuerySe
     if taken_down:
         listings = listings.exclude(takedown="")
     for word in search_words(query):
-        condition = _holds(word, "title", "brand", "model", "shop__name")
-        if any(map(str.isdecimal, word)) or "-" in word:  # only then may it be a code
-            offers = Offer.objects.filter(_holds(word, "sku", "barcode"), listing=OuterRef("id"))
-            condition |= Q(Exists(offers))
-        listings = listings.filter(condition)
+        coded = Offer.objects.filter(_holds(word, "sku", "barcode")).values("listing")
+        named = _holds(word, "title", "brand", "model", "shop__name")
+        listings = listings.filter(named | Q(id__in=coded))
     return listings
+
+
+def _is_code(word: str) -> bool:
+    return len(word) > 4 and any(map(str.isdecimal, word))
 
 
 def _holds(word: str, *fields: str) -> Q:

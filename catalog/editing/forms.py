@@ -127,7 +127,7 @@ class OfferForm(QuickForm):
     title = TextField(1000, label="Its own title", help_text="Only if it is not the product's.")
     sku = TextField(200, label="SKU", help_text="Your own code. Uploads find it by this.")
     barcode = TextField(200, label="Barcode", help_text="EAN, UPC or ISBN.")
-    list_price = MoneyField(label="Was-price", help_text="Shown struck through.")
+    list_price = MoneyField(label="Was-price", help_text="The price before a cut.")
     cost = MoneyField(label="Cost", help_text="Only the shop's owners see it.")
     availability = forms.ChoiceField(label="Sell it", choices=Offer.Availability, required=False)
     condition = forms.ChoiceField(label="Condition", choices=Offer.Condition)

@@ -1,8 +1,11 @@
+import random
+from collections import Counter
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from catalog.categories import placing, refiling
+from catalog.categories import category_tree, placing, refiling
 from catalog.models import Category, Listing, ShopCategory
 from runs.jobs import perform
 from runs.models import Job
@@ -190,3 +193,24 @@ def test_only_the_operator_browses_and_edits_the_tree(upload, client, sign_in):
     sign_in(admin=True)
     assert "Garden &gt; Hoses</a>" in client.get("/dashboard/categories/?q=hose").text
     assert "1 listing here and below" in client.get(f"/dashboard/categories/{garden}/").text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_edits_lose_no_listing_and_leave_a_tree(upload, client, sign_in, seed):
+    chance, names = random.Random(seed), ["Oak", "Elm", "Fir", "Ash"]
+    sign_in(admin=True)
+    for step in range(25):
+        upload(f"shop{step % 2}", " > ".join(["Wood", *chance.sample(names, 3)]))
+        tree = category_tree({}, with_empty=True)
+        branch, target = chance.choices(list(tree.branches.values()), k=2)
+        action = chance.choice(["rename", "move", "merge", "delete"]) if branch.parent else "add"
+        typed = {"name": chance.choice(names), "target": target.path}
+        client.post(f"/dashboard/categories/{branch.id}/{action}/", typed)
+
+        tree = category_tree(Counter(Listing.objects.values_list("category", flat=True)))
+        assert [each.products for each in tree.departments] == [Listing.objects.count()]
+        assert len({each.path for each in tree.branches.values()}) == len(tree.branches)
+        mapped = {(m.shop_id, m.path): m.category_id for m in ShopCategory.objects.all()}
+        for listing in Listing.objects.all():
+            assert listing.category_id == mapped[listing.shop_id, listing.category_path]
+            assert listing.category_id in tree.branches

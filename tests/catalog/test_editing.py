@@ -75,6 +75,12 @@ def test_the_table_is_searched_and_filtered(operator, client, sign_in):
     assert "The price is zero" in page
 
 
+def test_a_pasted_sku_brings_its_variants(operator, client, sign_in):
+    operator.catalog("a", "sku,title,price\nTS100,Cap,5\nTS100-RED,Red cap,5\nTS200,Hat,5\n")
+    sign_in(owns="a")
+    assert skus(client.get("/seller/a/?q=TS100")) == ["TS100-RED", "TS100"]
+
+
 def test_paging_reaches_every_offer_at_a_fixed_cost(operator, client, sign_in):
     operator.catalog("a", [{"sku": n, "title": f"Mug {n}", "price": 5} for n in range(120)])
     sign_in(owns="a")
