@@ -1,12 +1,14 @@
 """Searching and paging a table of offers or listings, however long it is."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 from typing import Generic, TypeVar
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from catalog.models import Listing, Offer
 from shops.models import Shop
@@ -66,7 +68,7 @@ def table_offers(shop: Shop) -> QuerySet[Offer]:
 
 
 def find_offers(shop: Shop, query: str, show: str) -> QuerySet[Offer]:
-    offers = table_offers(shop)
+    offers = table_offers(shop).alias(picture_list=Cast("listing__pictures", TextField()))
     listed = Q(price__gt=0, unlisted="", listing__takedown="")
     if shop.status != Shop.Status.APPROVED or shop.is_away:
         listed = Q(pk__in=())
@@ -74,7 +76,7 @@ def find_offers(shop: Shop, query: str, show: str) -> QuerySet[Offer]:
         "listed": listed,
         "hidden": ~listed,
         "sold-out": Q(in_stock=False) & ~_ARCHIVED,
-        "no-picture": Q(picture="", listing__pictures=[]) & ~_ARCHIVED,
+        "no-picture": Q(picture="", picture_list="[]") & ~_ARCHIVED,
         "archived": _ARCHIVED,
     }
     offers = offers.filter(conditions.get(show, ~_ARCHIVED))
@@ -106,4 +108,9 @@ def _is_code(word: str) -> bool:
 def _holds(word: str, *fields: str) -> Q:
     # SQLite ignores the letter case of ASCII only.
     cases = {word} if word.isascii() else {word, word.lower(), word.capitalize(), word.upper()}
-    return reduce(or_, (Q((f"{field}__icontains", each)) for field in fields for each in cases))
+    return reduce(or_, (_contains(field, each) for field in fields for each in cases))
+
+
+def _contains(field: str, text: str) -> Q:
+    # Options are stored as JSON, which escapes all but ASCII.
+    return Q((f"{field}__icontains", json.dumps(text)[1:-1] if field == "options" else text))

@@ -268,6 +268,8 @@ def test_variants_are_added_edited_and_archived(kettle, client, search):
         return form.send({"offer-options-name": "Colour", "offer-options-value": value, **more})
 
     assert "required" in add("").text
+    add("Grün", **{"offer-sku": "G"})
+    assert skus(client.get("/seller/a/?q=grün")) == ["G"]
     added = add("Grey", picture=picture("grey"), **{"offer-barcode": "4006381333930"})
     assert "not a valid barcode" in added.text
     assert "already has these options" in add("GRAY").text
@@ -276,9 +278,9 @@ def test_variants_are_added_edited_and_archived(kettle, client, search):
 
     page = client.get(f"/seller/a/offers/{grey.id}/")
     PageForm(page, "offer-sku").send({"offer-unlisted": "hidden", "offer-condition": "used"})
-    assert stored("unlisted", "condition", "picture")[1] == ("hidden", "used", grey.picture)
+    assert stored("unlisted", "condition", "picture")[2] == ("hidden", "used", grey.picture)
     PageForm(page, "/remove/").send()
-    assert (stored("unlisted"), search("kettle")) == (["", "archived"], ["Steel kettle"])
+    assert (stored("unlisted"), search("kettle")) == (["", "", "archived"], ["Steel kettle"])
 
 
 def test_a_removed_product_can_be_restored(kettle, client, search):
