@@ -11,7 +11,8 @@ from core.bulk import in_turns, insert_rows
 from core.progress import Progress, silent
 from core.tables.cells import Choice, Code
 from core.tables.dates import Moment
-from core.tables.reading import Column, Table
+from core.tables.header import Column
+from core.tables.reading import open_table
 from core.tables.report import HistoryReport
 
 _KINDS = {
@@ -44,7 +45,7 @@ def import_events(file: IO[bytes], progress: Progress = silent) -> HistoryReport
         Column("order", Code(200), ("order id",)),
     ]
     report = HistoryReport()
-    for batch in in_turns(with_subjects(Table(file, columns, LIMITS), report, progress), 2000):
+    for batch in in_turns(with_subjects(open_table(file, columns, LIMITS), report, progress), 2000):
         users = customer_ids(record.values["customer"] for record, _ in batch)
         stored = store_events(
             NewEvent(

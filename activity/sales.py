@@ -15,8 +15,9 @@ from core.money import store_currency
 from core.progress import Progress, silent
 from core.tables.cells import CellError, Reader, plain_name
 from core.tables.dates import Day
+from core.tables.header import Column
 from core.tables.numbers import Count, Money, Number, SameCurrency
-from core.tables.reading import Column, Table
+from core.tables.reading import open_table
 from core.tables.report import HistoryReport
 
 _FIELDS = ("offer", "date", "price", "units", "cost", "promo", "rival_price", "drivers")
@@ -90,7 +91,7 @@ def import_sales(file: IO[bytes], progress: Progress = silent) -> HistoryReport:
         Column("rival_price", Money(currency), ("competitor price",)),
         Column("currency", SameCurrency(currency)),
     ]
-    table = Table(file, columns, LIMITS, extra=lambda heading: _Driver())
+    table = open_table(file, columns, LIMITS, extra=lambda heading: _Driver())
     report = HistoryReport()
     by_offer: dict[Any, _Totals] = defaultdict(dict)
     drivers: set[str] = set()

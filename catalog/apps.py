@@ -6,15 +6,23 @@ class CatalogConfig(AppConfig):
 
     def ready(self) -> None:
         from catalog.categories.refiling import REFILE
-        from catalog.importing.uploads import IMPORT_UPLOAD
+        from catalog.feeds.health import PAUSE_OFFERS
+        from catalog.feeds.schedule import run_due_feeds
         from catalog.matching.upkeep import MATCH_LISTINGS
         from catalog.pictures.background import FETCH_PICTURES, queue_fetching
+        from catalog.saving.sales import start_and_end_sales
         from catalog.shop_changes import FOLLOW_SHOP, follow_shop
+        from catalog.uploads.steps import tidy_uploads
+        from catalog.uploads.work import WORK_ON_UPLOAD
         from runs.jobs import register_job
         from runs.schedule import on_tick
         from shops.changes import on_shop_changed
 
-        register_job(IMPORT_UPLOAD)
+        register_job(WORK_ON_UPLOAD)
+        register_job(PAUSE_OFFERS)
+        on_tick(tidy_uploads)
+        on_tick(run_due_feeds)
+        on_tick(start_and_end_sales)
         register_job(MATCH_LISTINGS)
         register_job(FETCH_PICTURES)
         on_tick(queue_fetching)

@@ -1,5 +1,12 @@
-from collections.abc import Iterator, Sequence
+"""A shop's catalog in the plain format, which imports again with no change."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from django.db.models import Q
+
+from catalog.importing.formats.plain import Plain
+from catalog.saving.records import HANDLE, handle_of
 from core.money import store_currency
 from shops.models import Shop
 
@@ -21,21 +28,60 @@ _COLUMNS = {
     "image": "listing__images",
     "product_id": "listing__product",
 }
-_MONEY = [at for at, name in enumerate(_COLUMNS) if name in ("price", "cost", "list_price")]
+# Only for a shop that uses them: the stored field, and the offers that do.
+_RARE_COLUMNS = {
+    "handle": ("listing__key", Q(listing__key__startswith=HANDLE)),
+    "status": ("unlisted", ~Q(unlisted="")),
+    "availability": ("availability", ~Q(availability="")),
+    "variant_image": ("image", ~Q(image="")),
+}
 
 
-def catalog_table(shop: Shop) -> Iterator[Sequence[object]]:
-    """The shop's catalog in the plain format, which imports again with no change."""
-    currency = store_currency()
-    headings: dict[str, str] = {}
-    for attributes in shop.listings.order_by("id").values_list("attributes", flat=True).iterator():
-        for name in attributes:
-            headings.setdefault(name.casefold(), name)
-    yield [*_COLUMNS, *headings.values()]
-    offers = shop.offers.order_by("id").values_list(*_COLUMNS.values(), "listing__attributes")
-    for *row, attributes in offers.iterator():
-        for at in _MONEY:
-            row[at] = None if row[at] is None else currency.plain(row[at])
-        row[-2] = ", ".join(row[-2])
-        values = {name.casefold(): value for name, value in attributes.items()}
-        yield [*row, *map(values.get, headings)]
+def catalog_table(shop: Shop, *, with_costs: bool = True) -> Iterator[Sequence[object]]:
+    columns = {name: field for name, field in _COLUMNS.items() if with_costs or name != "cost"}
+    columns |= {
+        name: field
+        for name, (field, users) in _RARE_COLUMNS.items()
+        if shop.offers.filter(users).exists()
+    }
+    offers = shop.offers.order_by("listing", "id")
+    options = _names(offers.values_list("options", flat=True).iterator())
+    attributes = _names(
+        shop.listings.order_by("id").values_list("attributes", flat=True).iterator()
+    )
+    plain = Plain()
+    yield [
+        *columns,
+        *(f"option: {name}" for name in options.values()),
+        *(plain.attribute_heading(name) for name in attributes.values()),
+    ]
+    writers = [(at, _writers()[name]) for at, name in enumerate(columns) if name in _writers()]
+    rows = offers.values_list(*columns.values(), "title", "options", "listing__attributes")
+    for *row, own_title, its_options, its_attributes in rows.iterator():
+        row[1] = own_title or row[1]
+        for at, write in writers:
+            row[at] = None if row[at] is None else write(row[at])
+        yield [*row, *_cells(its_options, options), *_cells(its_attributes, attributes)]
+
+
+def _writers() -> dict[str, Callable[[Any], str]]:
+    return {
+        **dict.fromkeys(("price", "cost", "list_price"), store_currency().plain),
+        "image": " | ".join,
+        "handle": handle_of,
+        "status": lambda reason: reason or "published",
+        "availability": lambda way: way or "available",
+    }
+
+
+def _names(mappings: Iterable[dict[str, str]]) -> dict[str, str]:
+    """Each name's first spelling, whatever its letter case."""
+    names: dict[str, str] = {}
+    for mapping in mappings:
+        for name in mapping:
+            names.setdefault(name.casefold(), name)
+    return names
+
+
+def _cells(mapping: dict[str, str], names: Iterable[str]) -> Iterator[str | None]:
+    return map({name.casefold(): value for name, value in mapping.items()}.get, names)

@@ -11,9 +11,10 @@ from catalog.models import Offer, PriceChange
 from core.bulk import insert_rows
 from core.progress import Progress
 from core.tables.cells import Code, Text, means_no_value
-from core.tables.reading import Column, Record, Table
+from core.tables.header import Column
+from core.tables.reading import Record, Table
 from core.tables.report import Report
-from core.tables.source import Limits
+from core.tables.sources.sheet import Limits
 from shops.models import Shop
 from shops.registration import shop_slug
 

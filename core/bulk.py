@@ -30,6 +30,14 @@ def in_turns(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield batch
 
 
+def paged(rows: "models.QuerySet[Any, Any]", size: int) -> Iterator[list[Any]]:
+    """Rows that begin with their id, a query a batch, so that writes can come in between."""
+    last = 0
+    while batch := list(rows.filter(id__gt=last).order_by("id")[:size]):
+        yield batch
+        last = batch[-1][0]
+
+
 @contextmanager
 def exclusively(name: str) -> Iterator[None]:
     """A transaction that runs alone among those of the same name, on either database."""

@@ -13,8 +13,9 @@ from core.errors import RefusalError
 from core.progress import Progress, silent
 from core.tables.cells import CellError, Code, Reader, Text
 from core.tables.dates import Moment
+from core.tables.header import Column
 from core.tables.numbers import Number
-from core.tables.reading import Column, Record, Table
+from core.tables.reading import Record, open_table
 from core.tables.report import HistoryReport
 from reviews.labelling import Label, labels
 from reviews.models import Review
@@ -70,7 +71,7 @@ def import_reviews(file: IO[bytes], progress: Progress = silent) -> HistoryRepor
         Column("time", Moment(), ("timestamp", "date")),
         Column("source", Text(200)),
     ]
-    table = Table(file, columns, LIMITS)
+    table = open_table(file, columns, LIMITS)
     if "sku" not in table.names:
         raise RefusalError("The header lacks: sku. Leave its cells empty for reviews of a shop.")
     if not table.names & {"rating", "text"}:

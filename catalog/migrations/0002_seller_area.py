@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 import catalog.models.listings
@@ -11,6 +12,56 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="FedValues",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digests", models.JSONField(help_text="CRC-32 by field.")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Feed",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("address", models.CharField(max_length=2000)),
+                (
+                    "hours",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (1, "Every hour"),
+                            (6, "Every six hours"),
+                            (24, "Every day"),
+                            (168, "Every week"),
+                        ],
+                        default=24,
+                    ),
+                ),
+                ("unlist_missing", models.BooleanField(default=False)),
+                (
+                    "is_confirmed",
+                    models.BooleanField(default=False, help_text="Its first preview was accepted."),
+                ),
+                ("due", models.DateTimeField(default=django.utils.timezone.now)),
+                ("last_success", models.DateTimeField(null=True)),
+                ("failures", models.PositiveIntegerField(default=0, help_text="In a row.")),
+                ("failing_since", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "is_paused",
+                    models.BooleanField(default=False, help_text="Its offers are hidden."),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="PictureFailure",
             fields=[
@@ -52,6 +103,20 @@ class Migration(migrations.Migration):
                     "retry_at",
                     models.DateTimeField(help_text="Null unless the problem may pass.", null=True),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SavedColumnMap",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("headings", models.JSONField(help_text="The header that it was made for.")),
+                ("format", models.CharField(blank=True, max_length=20)),
+                ("columns", models.JSONField(help_text="Meanings by heading.")),
             ],
         ),
         migrations.CreateModel(
@@ -196,6 +261,69 @@ class Migration(migrations.Migration):
                 max_length=10,
             ),
         ),
+        migrations.AddField(
+            model_name="upload",
+            name="columns",
+            field=models.JSONField(default=dict, help_text="Corrected meanings by heading."),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="error",
+            field=models.TextField(blank=True),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="file",
+            field=models.CharField(
+                blank=True, help_text="In storage, while it is needed.", max_length=100
+            ),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="format",
+            field=models.CharField(blank=True, help_text="If it was corrected.", max_length=20),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="layout",
+            field=models.JSONField(default=dict, help_text="How its header was last read."),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="percent",
+            field=models.PositiveSmallIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="rejected_file",
+            field=models.CharField(blank=True, max_length=100),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="status",
+            field=models.CharField(
+                choices=[
+                    ("checking", "Checking"),
+                    ("waiting", "Waiting for you"),
+                    ("importing", "Importing"),
+                    ("done", "Done"),
+                    ("failed", "Failed"),
+                    ("cancelled", "Cancelled"),
+                ],
+                default="done",
+                max_length=10,
+            ),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="unlist_missing",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="with_costs",
+            field=models.BooleanField(default=True),
+        ),
         migrations.AlterField(
             model_name="offer",
             name="options",
@@ -225,6 +353,42 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="fedvalues",
+            name="offer",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="fed_values",
+                to="catalog.offer",
+            ),
+        ),
+        migrations.AddField(
+            model_name="feed",
+            name="shop",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="feeds", to="shops.shop"
+            ),
+        ),
+        migrations.AddField(
+            model_name="fedvalues",
+            name="feed",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="values",
+                to="catalog.feed",
+            ),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="feed",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="uploads",
+                to="catalog.feed",
+            ),
+        ),
+        migrations.AddField(
             model_name="picturefailure",
             name="listing",
             field=models.ForeignKey(
@@ -239,6 +403,15 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="picture_failures",
+                to="shops.shop",
+            ),
+        ),
+        migrations.AddField(
+            model_name="savedcolumnmap",
+            name="shop",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="column_maps",
                 to="shops.shop",
             ),
         ),
@@ -261,6 +434,10 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="shops.shop",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="fedvalues",
+            constraint=models.UniqueConstraint(fields=("feed", "offer"), name="fed_once"),
         ),
         migrations.AddField(
             model_name="offer",

@@ -8,4 +8,7 @@ from catalog.models.pictures import PictureFailure as PictureFailure
 from catalog.models.pictures import PictureSource as PictureSource
 from catalog.models.products import CatalogChange as CatalogChange
 from catalog.models.products import Product as Product
+from catalog.models.uploads import FedValues as FedValues
+from catalog.models.uploads import Feed as Feed
+from catalog.models.uploads import SavedColumnMap as SavedColumnMap
 from catalog.models.uploads import Upload as Upload

@@ -1,3 +1,5 @@
+import json
+
 from django.db import models
 from django.db.models import F, Q
 
@@ -11,6 +13,9 @@ class OrderedJSONField(models.JSONField):
 
     def db_type(self, connection: object) -> str:
         return "text"
+
+    def get_db_prep_value(self, value: object, connection: object, prepared: bool = False) -> str:
+        return json.dumps(value)
 
 
 PUBLIC = Q(shop__status=Shop.Status.APPROVED, is_draft=False, takedown="")

@@ -119,7 +119,7 @@ def _common_title(titles: Sequence[str]) -> str:
     first = titles[0]
     if len(set(titles)) == 1:
         return first
-    if name := _LAST_SEPARATOR.match(commonprefix(list(titles))):
+    if name := _LAST_SEPARATOR.match(commonprefix(list(titles))):  # noqa: RUF071
         return name[1]
     shared = set.intersection(*(set(title.split()) for title in titles))
     words = [word for word in first.split() if word in shared]

@@ -166,9 +166,11 @@ def _title_key(record: ListingRecord) -> str:
 def _check_title(record: ListingRecord, listing: ListingState | None) -> None:
     titles = [record.fields.get("title"), *(each.fields.get("title") for each in record.offers)]
     if not any(titles):
-        if listing is None:
+        if listing is None and record.spare_title:
+            record.fields["title"] = record.spare_title
+        elif listing is None:
             raise NotPlacedError("title", "", "a new product needs a title")
-        if titles[0] == "" or (not record.handle and "" in titles and not record.is_fragment):
+        elif titles[0] == "" or (not record.handle and "" in titles and not record.is_fragment):
             raise NotPlacedError("title", "", "it cannot be cleared")
 
 

@@ -46,6 +46,7 @@ class ListingRecord:
     unlisted: str | None = None
     # Variants whose product's own row is elsewhere. What they say of the product does not count.
     is_fragment: bool = False
+    spare_title: str = ""  # for a listing that turns out to be new
     row: int = 0
 
     @property

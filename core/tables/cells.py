@@ -8,11 +8,16 @@ from typing import Any
 from core.tables.writing import FORMULA
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
+_PUNCTUATION = re.compile(r"[\W_]+")
 _NO_VALUE = frozenset({"-", "–", "—", "n/a", "#n/a", "na", "nan", "none", "null", "\\n"})
 
 
 class CellError(ValueError):
     """The reason why a cell, and so its row, cannot be used."""
+
+
+class ExactNumber(str):
+    """A workbook's numeric cell. Its point is a decimal mark, whatever the text around it uses."""
 
 
 def means_no_value(cell: str) -> bool:
@@ -21,7 +26,7 @@ def means_no_value(cell: str) -> bool:
 
 def plain_name(text: str) -> str:
     """A name without its letter case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+    return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
 def spaced(text: str) -> str:
@@ -55,7 +60,7 @@ class Text(Reader):
     def read(self, cell: str) -> str | None:
         if cell.startswith("'") and FORMULA.match(cell):
             cell = cell[1:]
-        text = unicodedata.normalize("NFC", _CONTROL.sub("", cell))
+        text = unicodedata.normalize("NFC", cell if cell.isprintable() else _CONTROL.sub("", cell))
         text = "\n".join(text.strip().splitlines()) if self.multiline else " ".join(text.split())
         if len(text) > self.max_length:
             raise CellError(f"longer than {self.max_length:,} characters")

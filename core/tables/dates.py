@@ -50,6 +50,8 @@ class Moment(Reader):
                 self.open_cell = self.open_cell or (row, cell)
 
     def settle(self, heading: str, others: Sequence[Reader]) -> None:
+        if not self.day_first:  # a file writes all its dates one way
+            self.day_first = {way for e in others if isinstance(e, Moment) for way in e.day_first}
         if not self.open_cell or len(self.day_first) == 1:
             return
         row, cell = self.open_cell

@@ -11,7 +11,7 @@ from babel.numbers import get_currency_name, get_currency_symbol, is_currency
 
 from core.errors import RefusalError
 from core.money import Currency
-from core.tables.cells import CellError, Reader, means_no_value
+from core.tables.cells import CellError, ExactNumber, Reader, means_no_value
 
 LARGEST = 10**12
 
@@ -20,6 +20,7 @@ _AMOUNT = re.compile(
     r"(?P<digits>[\d.,][\d.,'’\s]*?)(?P<exponent>[eE][-+]?\d{1,2})?(?:[.,][-–])?"
     r"\s*(?P<after>[^\d.,\s][^\d]*)?"
 )
+_USUAL = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,2})?")
 _THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _WELL_FORMED = {
     mark: re.compile(rf"(\d*|\d{{1,3}}([{other}'’\s]\d{{2,3}})*[{other}'’\s]\d{{3}})(\{mark}\d*)?")
@@ -59,7 +60,11 @@ class Number(Reader):
         self.mark = "."
 
     def observe(self, cell: str, row: int) -> None:
-        if parts := _split(cell):
+        if cell.isdecimal() or isinstance(cell, ExactNumber):
+            return
+        if _USUAL.fullmatch(cell):
+            self.marks.add(".")
+        elif parts := _split(cell):
             mark = _shown_mark(parts["digits"])
             if mark is None:
                 self.open_cell = self.open_cell or (row, cell)
@@ -88,6 +93,8 @@ class Number(Reader):
         raise CellError("not a number")
 
     def number(self, cell: str) -> Decimal | None:
+        if _USUAL.fullmatch(cell) or (isinstance(cell, ExactNumber) and len(cell) < 13):
+            return Decimal(cell)
         if means_no_value(cell):
             return None
         if not (parts := _split(cell)):

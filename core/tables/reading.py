@@ -1,203 +1,176 @@
-"""The one way in for every imported file: find the header, then read typed records."""
+"""The one way in for every imported file: typed records, from the rows below its header."""
 
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
 from typing import IO, Any
 
 from core.errors import RefusalError
 from core.progress import Progress, silent
-from core.tables.cells import CellError, Reader, Text, plain_name
-from core.tables.report import Report
-from core.tables.source import Limits, Source
+from core.tables.cells import CellError, Reader, Text
+from core.tables.header import Column, Header, Vocabulary, find_header
+from core.tables.report import Problem, Report
+from core.tables.sources.sheet import Limits
 
 CLEAR = "<clear>"
-_SEPARATORS = ",;\t|"
-_HEADER_WITHIN_ROWS = 50
-_WIDEST_HEADER = 1000
 
 
-@dataclass(frozen=True)
-class Column:
-    name: str
-    reader: Reader
-    aliases: Sequence[str] = ()
-    required: bool = False
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Record:
-    """One good row. A blank cell is left out, and a cell that says `<clear>` gives None."""
+    """One row. A blank cell is left out, and a cell that says `<clear>` gives None."""
 
     row: int
     values: dict[str, Any]
     extras: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class _Header:
-    separator: str
-    row: int
-    cells: list[str]
-    known: dict[int, Column]
+    problem: Problem | None = None  # its first; the cells that could be read are still there
 
 
 class Table:
-    """A file that has been checked as a whole, so a refusal comes before anything is written.
+    """A file that has been checked as a whole, so a refusal comes before anything is written."""
 
-    A column that is not among `columns` is read by the reader that `extra` gives its heading.
-    """
-
-    def __init__(
-        self,
-        file: IO[bytes],
-        columns: Sequence[Column],
-        limits: Limits,
-        extra: Callable[[str], Reader | None] = lambda heading: None,
-    ) -> None:
-        self._source = Source(file, limits)
-        self._header = header = _find_header(self._source, columns)
-        if len(header.cells) > limits.columns:
-            raise RefusalError(f"The file has more than {limits.columns} columns.")
-        self._columns = header.known | _extra_columns(header, extra)
-        _refuse_repeated_headings(header, self._columns)
-        self.names = {column.name for column in header.known.values()}
-        self.extra_names = [c.name for at, c in self._columns.items() if at not in header.known]
-        self.ignored = [h for at, h in enumerate(header.cells) if h and at not in self._columns]
+    def __init__(self, header: Header, columns: Mapping[int, Column]) -> None:
+        _refuse_repeated_headings(header, columns)
+        self.header = header
+        self.names = {column.name for column in columns.values() if not column.is_extra}
+        self.extra_names = [column.name for column in columns.values() if column.is_extra]
+        self._columns = columns
         self._widths: Counter[int] = Counter()
-        self.length = self._observe(limits)
+        self._last_row = 0
+        self.length = self._observe()
 
-    def _rows(self) -> Iterator[tuple[int, list[str]]]:
-        header = self._header
-        for number, cells in self._source.rows(header.separator):
-            if number > header.row and cells != header.cells:  # joined files repeat the header
-                yield number, cells
-
-    def _observe(self, limits: Limits) -> int:
+    def _observe(self) -> int:
+        header = self.header
         observers = [(at, c.reader) for at, c in self._columns.items() if c.reader.observes]
         length = 0
-        for length, (number, cells) in enumerate(self._rows(), 1):
-            if length > limits.rows:
-                raise RefusalError(f"The file has more than {limits.rows:,} rows. Split it.")
-            self._widths[len(cells)] += 1
+        for length, (self._last_row, cells) in enumerate(header.rows(), 1):
+            header.limits.check_rows(length)
+            width = len(cells)
+            self._widths[width] += 1
             for at, reader in observers:
-                if at < len(cells) and cells[at]:
-                    reader.observe(cells[at], number)
+                if at < width and cells[at]:
+                    reader.observe(cells[at], self._last_row)
         if not length:
             raise RefusalError("The file has a header but no rows.")
         for at, reader in observers:
-            reader.settle(self._header.cells[at], [reader for _, reader in observers])
+            reader.settle(header.cells[at], [reader for _, reader in observers])
         return length
 
     def records(self, report: Report, progress: Progress = silent) -> Iterator[Record]:
         """The good rows. The bad ones go into the report."""
-        width = len(self._header.cells)
-        # Some programs end every row with a separator. One longer row has shifted cells.
-        widest = max(width, max(sorted(self._widths), key=self._widths.__getitem__))
-        readers = [
-            (at, column, lru_cache(256)(column.reader.read), at in self._header.known)
-            for at, column in sorted(self._columns.items())
-        ]
-        for number, cells in self._rows():
+        report.notes += self.header.notes()
+        for record in self.all_records():
             report.rows += 1
             if report.rows % 1000 == 0 or report.rows == self.length:
                 progress(f"Row {report.rows:,} of {self.length:,}")
-            if len(cells) > widest or any(cells[width:]):
-                reason = f"more cells than the header; quote values with {self._header.separator!r}"
-                report.reject(number, "", "", reason)
-                continue
-            cells += [""] * (width - len(cells))
+            if record.problem:
+                report.add(record.problem)
+            else:
+                yield record
+
+    def all_records(self) -> Iterator[Record]:
+        width = len(self.header.cells)
+        is_separated = bool(self.header.sheet.separator)
+        readers = [
+            (at, column, lru_cache(256, typed=True)(column.reader.read))
+            for at, column in self._columns.items()
+        ]
+        for number, cells in self.header.rows():
             record = Record(number, {}, {})
-            for at, column, read, known in readers:
+            if len(cells) != width:
+                if is_separated and (reason := self._misshapen(number, cells)):
+                    record.problem = Problem(number, "", "", reason)
+                cells += [""] * (width - len(cells))
+            for at, column, read in readers:
                 cell = cells[at]
+                if not cell and not column.required:
+                    continue
                 try:
                     value = read(cell) if cell and cell != CLEAR else None
                     if value is None and column.required:
                         raise CellError("a value is needed")
                 except CellError as error:
-                    report.reject(number, column.name, cell, str(error))
-                    break
+                    if column.is_lenient:
+                        record.extras[_name(self.header.cells[at])] = _name(cell)
+                    else:
+                        problem = Problem(number, column.name, cell[:80], str(error))
+                        record.problem = record.problem or problem
+                    continue
                 if value is not None or cell == CLEAR:
-                    (record.values if known else record.extras)[column.name] = value
-            else:
-                yield record
+                    found = record.extras if column.is_extra else record.values
+                    if column.name not in found:
+                        found[column.name] = value
+                    elif column.gathers:
+                        found[column.name] = [*(found[column.name] or ()), *(value or ())]
+            yield record
+
+    def _misshapen(self, number: int, cells: list[str]) -> str:
+        width = len(self.header.cells)
+        # Some programs end every row with a separator. One longer row has shifted cells.
+        usual = max(sorted(self._widths), key=self._widths.__getitem__)
+        if len(cells) > max(width, usual) or any(cells[width:]):
+            return f"more cells than the header; quote values with {self.header.sheet.separator!r}"
+        is_only_short_one = len(self._widths) == 2 and self._widths[len(cells)] == 1
+        if (
+            number == self._last_row
+            and is_only_short_one
+            and len(cells) < width
+            and self.length > 5
+        ):
+            return "fewer cells than every other row; the file may be cut short"
+        return ""
 
 
-def _heading_key(heading: str) -> str:
-    """Without case, spacing or punctuation. A currency's symbol stays, as it changes the sense."""
-    symbols = [each for each in heading[:200] if unicodedata.category(each) == "Sc"]
-    return plain_name(heading[:200]) + "".join(symbols)
-
-
-def _headings(column: Column) -> list[set[str]]:
-    """What the column may be headed, best first. "Price (USD)" may do; "Price (cents)" cannot."""
-    units = ["", "optional", "required", *column.reader.units]
-    return [
-        {
-            _heading_key(form)
-            for unit in units
-            for form in (name + unit, f"{name}in{unit}", unit + name)
-        }
-        for name in (column.name, *column.aliases)
-    ]
-
-
-def _known_columns(
-    cells: list[str], headings: Sequence[tuple[Column, list[set[str]]]]
-) -> dict[int, Column]:
-    keys = [_heading_key(cell) for cell in cells[:_WIDEST_HEADER]]
-    known: dict[int, Column] = {}
-    for column, choices in headings:
-        if best := next((each for each in choices if not each.isdisjoint(keys)), None):
-            known |= {at: column for at, key in enumerate(keys) if key in best}
-    return known
-
-
-def _find_header(source: Source, columns: Sequence[Column]) -> _Header:
-    """The early row, under any separator, that names the most known columns."""
-    headings = [(column, _headings(column)) for column in columns]
-    candidates = []
-    for separator in _SEPARATORS:
-        with suppress(RefusalError):  # quotes do not pair up under the wrong separator
-            for number, cells in islice(source.rows(separator), _HEADER_WITHIN_ROWS):
-                candidates.append(
-                    _Header(separator, number, cells, _known_columns(cells, headings))
-                )
-    if not candidates:
-        next(source.rows(","), None)  # raises the reason, if there is one
-        raise RefusalError("The file is empty.")
-    header = max(candidates, key=lambda each: (len(each.known), -each.row))
-    if not header.known:
+def open_table(
+    file: IO[bytes],
+    columns: Sequence[Column],
+    limits: Limits,
+    extra: Callable[[str], Reader | None] = lambda heading: None,
+) -> Table:
+    """A column that is not among `columns` is read by the reader that `extra` gives its heading."""
+    vocabulary = Vocabulary(columns)
+    header = find_header(file, limits, lambda cells: len(vocabulary.columns(cells)))
+    known = vocabulary.columns(header.cells)
+    if not known:
         expected = ", ".join(column.name for column in columns[:5])
         raise RefusalError(f"No header row was found. Expected columns such as {expected}.")
-    found = {column.name for column in header.known.values()}
-    if missing := [each.name for each in columns if each.required and each.name not in found]:
-        unknown = [
-            repr(c[:40]) for at, c in enumerate(header.cells) if c and at not in header.known
-        ]
-        hint = f" Not recognised: {', '.join(unknown[:10])}." if unknown else ""
+    if missing := [each.name for each in columns if each.required and each not in known.values()]:
+        hint = unrecognised(header, known)
         raise RefusalError(f"The header in row {header.row} lacks: {', '.join(missing)}.{hint}")
-    return header
-
-
-def _extra_columns(header: _Header, extra: Callable[[str], Reader | None]) -> dict[int, Column]:
-    names = {at: Text(2**20).read(cell) for at, cell in enumerate(header.cells)}
-    return {
-        at: Column(name[:100], reader)
-        for at, name in names.items()
-        if name and at not in header.known and (reader := extra(name))
+    extras = {
+        at: Column(name, reader, is_extra=True)
+        for at, name in other_headings(header, known).items()
+        if (reader := extra(name))
     }
+    return Table(header, dict(sorted((known | extras).items())))
 
 
-def _refuse_repeated_headings(header: _Header, columns: dict[int, Column]) -> None:
+def other_headings(header: Header, known: Collection[int]) -> dict[int, str]:
+    """The headings at the other positions, tidied. One that is repeated gets a number."""
+    names: dict[int, str] = {}
+    uses: Counter[str] = Counter()
+    for at, cell in enumerate(header.cells):
+        if at not in known and (name := _name(cell)):
+            uses[name.casefold()] += 1
+            names[at] = name if (use := uses[name.casefold()]) == 1 else f"{name} ({use})"
+    return names
+
+
+def unrecognised(header: Header, known: Collection[int]) -> str:
+    names = [repr(name[:40]) for name in other_headings(header, known).values()]
+    return f" Not recognised: {', '.join(names[:10])}." if names else ""
+
+
+def _name(cell: str) -> str:
+    return (Text(1000).read(cell[:200]) or "")[:100]
+
+
+def _refuse_repeated_headings(header: Header, columns: Mapping[int, Column]) -> None:
     seen: dict[str, int] = {}
     for at, column in columns.items():
-        first = seen.setdefault(column.name.casefold(), at)
-        if first != at:
+        if column.is_extra or column.has_spares:
+            continue
+        if (first := seen.setdefault(column.name, at)) != at:
             raise RefusalError(
                 f"The columns {header.cells[first]!r} and {header.cells[at]!r} both stand for "
                 f"{column.name}. Remove or rename one."

@@ -28,9 +28,12 @@ class Report:
     notes: list[str] = field(default_factory=list)
 
     def reject(self, row: int, column: str, value: str, reason: str) -> None:
+        self.add(Problem(row, column, value[:80], reason))
+
+    def add(self, problem: Problem) -> None:
         self.rejected += 1
         if len(self.problems) < MAX_PROBLEMS:
-            insort(self.problems, Problem(row, column, value[:80], reason))
+            insort(self.problems, problem)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)

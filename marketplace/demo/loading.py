@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from activity.events import import_events
 from activity.sales import import_sales
-from catalog.importing.importer import import_catalog
+from catalog.importing.importer import ImportOptions, import_catalog
 from core.progress import Progress
 from core.store import describe_store
 from marketplace.demo.files import write_demo_files
@@ -44,7 +44,7 @@ def load_demo(progress: Progress) -> None:
             shop = shop_for_import(source.slug)
             shop.name, shop.description = source.name, source.description
             with source.catalog.open("rb") as file:
-                import_catalog(file, shop, picture_folder=folder)
+                import_catalog(file, shop, ImportOptions(picture_folder=folder))
         furnish_shops()
         for path, importer in (
             (files.events, import_events),

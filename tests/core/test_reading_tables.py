@@ -8,9 +8,9 @@ import pytest
 from django.core.management.base import CommandError
 
 from activity.models import Event
-from catalog.importing import plain
+from catalog.importing import layout
 from catalog.models import Listing
-from core.tables.source import Limits
+from core.tables.sources.sheet import Limits
 from shops.models import Shop
 
 CLEAN = (
@@ -77,7 +77,7 @@ REFUSED = {
     },
     "both stand for price": "sku,title,price,PRICE\n1,Mug,5,6\n",
     "Row 2 opens a quote": 'sku,title,price\n1,"Mug,5\n2,Cup,6\n3,"Jug",7\n',
-    "not a text file": b"PK\x03\x04" + bytes(range(256)) * 4,
+    "not a text file": b"\x89PNG" + bytes(range(256)) * 4,
     "damaged or cut short": gzip.compress(CLEAN.encode())[:-12],
 }
 
@@ -139,7 +139,7 @@ def test_the_prices_decimal_mark_holds_for_the_stock_too(operator):
     ids=["size once unpacked", "rows", "columns"],
 )
 def test_a_file_past_a_limit_is_refused(operator, monkeypatch, content, cause):
-    monkeypatch.setattr(plain, "LIMITS", Limits(megabytes=1, rows=2))
+    monkeypatch.setattr(layout, "LIMITS", Limits(megabytes=1, rows=2))
     with pytest.raises(CommandError, match=cause):
         operator.catalog("a", content)
     assert not Listing.objects.exists()

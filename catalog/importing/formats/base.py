@@ -1,0 +1,227 @@
+"""What all formats share. A format is its words, plus the rule by which its rows form products."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, ClassVar
+
+from catalog.importing.formats import readers
+from catalog.importing.formats.vocabulary import listed, word_file, words
+from catalog.importing.pieces import Piece
+from catalog.models import Offer
+from catalog.saving.records import LISTING_DEFAULTS, OFFER_DEFAULTS
+from catalog.saving.sales import sale_terms
+from core.money import store_currency
+from core.tables.cells import Code, Reader, Text, spaced
+from core.tables.header import Column, Vocabulary, heading_key
+from core.tables.numbers import Money, SameCurrency
+from core.tables.reading import Record
+from core.tables.report import Problem
+
+OPTION = "option:"
+PRICES = ("price", "price_before_tax", "regular_price", "sale_price")
+# A bad cell in one of these costs only its own variant, even in the row that describes the product.
+OFFER_COLUMNS = frozenset(
+    (*PRICES, "sale_starts", "sale_ends", "sale_dates", "list_price", "cost", "currency", "stock")
+)
+
+_LISTING_FIELDS = {"category": "category_path", "image": "images"} | {
+    name: name for name in ("title", "description", "brand", "model")
+}
+_OFFER_FIELDS = {"status": "unlisted", "variant_image": "image"} | {
+    name: name
+    for name in (
+        *("sku", "barcode", "price", "list_price", "cost", "stock", "availability"),
+        *("condition", "manufactured", "warranty"),
+    )
+}
+_NUMBERED = re.compile(r"\d+")
+
+
+class Format:
+    name: ClassVar[str]
+    # Where a cell that is not understood becomes an attribute, and does not cost its row.
+    lenient_columns: ClassVar[tuple[str, ...]] = ()
+    spare_columns: ClassVar[tuple[str, ...]] = ("barcode", "image")
+
+    def __init__(self) -> None:
+        # The names of the columns that this file has, once they are known.
+        self.present: set[str] = set()
+
+    @classmethod
+    def title(cls) -> str:
+        return str(word_file(cls.name)["title"])
+
+    @classmethod
+    def signs(cls) -> set[str]:
+        return set(map(heading_key, word_file(cls.name)["signs"]))
+
+    def readers(self) -> dict[str, Reader]:
+        """By column. One that its words name and that has no reader here is text."""
+        return {
+            **{name: self._money() for name in (*PRICES, "list_price", "cost")},
+            **{name: Code(200) for name in ("sku", "barcode", "model", "id", "parent")},
+            "handle": Code(255),
+            "title": readers.EscapedText(1000),
+            "brand": readers.EscapedText(200),
+            "description": readers.Description(),
+            "short_description": readers.Description(),
+            "category": readers.CategoryPath(),
+            "image": readers.Images(),
+            "variant_image": Text(2000),
+            "sale_starts": readers.SaleStart(),
+            "sale_ends": readers.SaleEnd(),
+            "stock": readers.Stock(),
+            "availability": readers.Availability(),
+            "status": readers.Status(),
+            "condition": readers.Condition(),
+            "manufactured": readers.Manufactured(),
+            "warranty": readers.Warranty(200),
+            "currency": SameCurrency(store_currency()),
+        }
+
+    def _money(self) -> Money:
+        reader = Money(store_currency())
+        reader.units = (*reader.units, *words("plain", "price_units"))
+        return reader
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        own, common = (
+            {name: listed(text) for name, text in word_file(each)["columns"].items()}
+            for each in (self.name, "plain")
+        )
+        taken = {heading_key(each) for name in own for each in (name, *own[name])}
+        by_name = self.readers()
+        return {
+            name: Column(
+                name,
+                by_name.get(name) or Text(2**20),
+                [
+                    *own.get(name, ()),
+                    *(a for a in common.get(name, ()) if heading_key(a) not in taken),
+                ],
+                has_spares=name in (*self.spare_columns, "ignored"),
+                gathers=name == "image",
+                is_lenient=name in self.lenient_columns,
+            )
+            for name in own | common
+        }
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(list(self.columns.values()))
+
+    def known_columns(self, headings: list[str]) -> dict[int, Column]:
+        known = self.vocabulary.columns(headings)
+        for at, heading in enumerate(headings):  # "Image 2"
+            if at not in known and _NUMBERED.search(heading):
+                numbered = self.vocabulary.columns([_NUMBERED.sub("", heading)]).get(0)
+                if numbered and numbered.gathers:
+                    known[at] = numbered
+        return known
+
+    def other_column(self, heading: str) -> Column | None:
+        """What a heading that it does not know stands for. In most exports, a setting."""
+        return None
+
+    def check(self) -> None:
+        """Refuse a file for the columns that it has."""
+
+    def pieces(self, records: Iterable[Record]) -> Iterator[Piece]:
+        return map(self.piece, records)
+
+    def piece(self, record: Record) -> Piece:
+        """The row as one offer, with what it says of its product."""
+        values = record.values
+        if "short_description" in values and "description" not in values:
+            values["description"] = values["short_description"]
+        listing = _given(values, _LISTING_FIELDS, LISTING_DEFAULTS)
+        offer = _given(values, _OFFER_FIELDS, OFFER_DEFAULTS)
+        if isinstance(offer.get("stock"), str):
+            offer["availability"] = offer["stock"]
+            offer["stock"] = None
+        if "price" not in offer or not self._has_one_price:
+            self._settle_price(record, offer)
+        attributes = record.extras
+        if self._has_options and (options := _take_options(attributes)):
+            offer["options"] = options
+        handle = values.get("handle") or ""
+        return Piece(record.row, handle, listing, attributes, offer, record.problem)
+
+    @cached_property
+    def _has_one_price(self) -> bool:
+        return self.present.isdisjoint(PRICES[1:])
+
+    @cached_property
+    def _has_options(self) -> bool:
+        return any(name.startswith(OPTION) for name in self.present)
+
+    def _settle_price(self, record: Record, offer: dict[str, Any]) -> None:
+        values = record.values
+        price = next((values[name] for name in PRICES[:3] if values.get(name) is not None), None)
+        sale, starts, ends = map(values.get, ("sale_price", "sale_starts", "sale_ends"))
+        if price is None:
+            if sale and (starts or ends):
+                reason = "a sale with dates needs its regular price too"
+                record.problem = record.problem or Problem(record.row, "price", "", reason)
+            elif sale or any(name in values for name in PRICES[:3]):
+                offer["price"] = sale
+            return
+        offer["price"] = price
+        if (was := values.get("regular_price")) and was > price:
+            offer.setdefault("list_price", was)
+        if "sale_price" in self.present:
+            terms = sale_terms(price, sale, starts, ends)
+            if "list_price" in self.present or "list_price" in offer:
+                terms["list_price"] = terms["list_price"] or offer.get("list_price")
+            offer.update(terms)
+
+
+def _given(
+    values: dict[str, Any], fields: dict[str, str], defaults: dict[str, Any]
+) -> dict[str, Any]:
+    return {
+        fields[name]: defaults[fields[name]] if value is None else value
+        for name, value in values.items()
+        if name in fields
+    }
+
+
+def _take_options(extras: dict[str, Any]) -> dict[str, str | None]:
+    names = [name for name in extras if name.startswith(OPTION)]
+    return {name.removeprefix(OPTION): extras.pop(name) for name in names}
+
+
+def attribute_column(name: str) -> Column:
+    return Column(name, Text(5000), is_extra=True)
+
+
+def option_column(name: str) -> Column:
+    return Column(OPTION + name, Text(200), is_extra=True)
+
+
+def names_a_price(heading: str) -> bool:
+    return _has_part(heading, "price_parts")
+
+
+def is_for_shoppers(name: str) -> bool:
+    """Whether an attribute of this name can be shown: not if it may be a cost or a supplier."""
+    is_unwanted = spaced(name) in words("plain", "unwanted")
+    return not (is_unwanted or names_a_price(name) or _has_part(name, "private_parts"))
+
+
+def _has_part(name: str, kind: str) -> bool:
+    text = " ".join(each for each in spaced(name).split() if each not in words("plain", "harmless"))
+    return any(part in text for part in words("plain", kind))
+
+
+def hide(offer: dict[str, Any]) -> None:
+    """A draft stays a draft."""
+    offer["unlisted"] = offer.get("unlisted") or Offer.Unlisted.HIDDEN.value
+
+
+def allow_backorders(offer: dict[str, Any], *, allowed: bool | None) -> None:
+    if allowed is not None and offer.get("availability") != Offer.Availability.SOLD_OUT:
+        stated = offer.get("availability", Offer.Availability.BY_STOCK.value)
+        offer["availability"] = Offer.Availability.BACKORDER.value if allowed else stated

@@ -1,0 +1,131 @@
+"""Magento's product CSV. A configurable product lists its variants, and may come after them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from catalog.importing.formats import readers
+from catalog.importing.formats.base import (
+    Format,
+    allow_backorders,
+    attribute_column,
+    is_for_shoppers,
+)
+from catalog.importing.formats.vocabulary import words
+from catalog.importing.pieces import Piece, Role
+from catalog.saving.records import listing_key
+from core.tables.cells import CellError, Reader
+from core.tables.header import Column
+from core.tables.reading import Record
+
+# name=value pairs with commas between them. A value may be quoted, or hold commas without.
+_PAIR = re.compile(r'(?:^|,)(\w+)=("(?:[^"]|"")*"(?:\|"(?:[^"]|"")*")*|.*?)(?=,\w+=|$)', re.S)
+_SOLD_HERE = ("simple", "virtual", "downloadable")
+_NOT_VISIBLE = ("not visible individually", "1")
+_AMONG_ATTRIBUTES = ("brand", "barcode", "model", "cost", "condition")
+
+
+class _CategoryPath(readers.CategoryPath):
+    def read(self, cell: str) -> str | None:
+        return super().read(re.sub(r"(?:^|(?<=[,|]))Default Category/?", "", cell))
+
+
+class Magento(Format):
+    name = "magento"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._meaning = lru_cache(4096)(self._attribute_meaning)
+
+    def readers(self) -> dict[str, Reader]:
+        return super().readers() | {
+            "category": _CategoryPath(r"(?<!\\),(?!\s)|\|", r"(?<!\\)/"),
+            "status": readers.Status(hidden=["2"]),
+            "backorders": readers.Flag(["2", "101"]),
+            "manage_stock": readers.Flag(),
+            "use_config_manage_stock": readers.Flag(),
+        }
+
+    def other_column(self, heading: str) -> Column | None:
+        is_attribute = heading.lower() in words(self.name, "attributes")
+        return attribute_column(_label(heading)) if is_attribute else None
+
+    def pieces(self, records: Iterable[Record]) -> Iterator[Piece]:
+        """Magento 1 continues a product in rows without a SKU."""
+        last = None
+        for record in records:
+            values = record.values
+            if last and "sku" not in values and not record.problem and "price" not in values:
+                if images := values.get("image"):
+                    last.listing["images"] = [*last.listing.get("images", ()), *images]
+            else:
+                if last:
+                    yield last
+                last = self.piece(record)
+            if sku := values.get("super_products_sku"):
+                option = _label(values.get("super_attribute_code") or "Option")
+                last.members.setdefault(sku, {})[option] = values.get("super_attribute_option")
+                last.aliases.append(listing_key(sku=sku))
+        if last:
+            yield last
+
+    def piece(self, record: Record) -> Piece:
+        values = record.values
+        self._spread_attributes(record)
+        piece = super().piece(record)
+        offer = piece.offer
+        assert offer is not None
+        if values.get("manage_stock") is False and not values.get("use_config_manage_stock"):
+            offer |= {"stock": None, "availability": ""}
+        allow_backorders(offer, allowed=values.get("backorders"))
+        piece.is_translation = (values.get("store_view") or "admin") != "admin"
+        kind = (values.get("type") or "simple").lower()
+        is_hidden = (values.get("visibility") or "").lower() in _NOT_VISIBLE
+
+        if kind == "configurable":
+            piece.handle = offer.get("sku", "")
+            for variation in (values.get("configurable_variations") or "").split("|"):
+                options = _pairs(variation)
+                if sku := options.pop("sku", None):
+                    piece.members[sku] = {_label(name): value for name, value in options.items()}
+            piece.aliases = [listing_key(sku=sku) for sku in piece.members]
+            if is_hidden:
+                offer["unlisted"] = "hidden"
+            piece.describe_product()
+            piece.offer = None
+        elif kind not in _SOLD_HERE:
+            piece.skip("Grouped, bundle and other products that are not sold as such")
+        elif is_hidden:
+            piece.role = Role.VARIANT
+        return piece
+
+    def _spread_attributes(self, record: Record) -> None:
+        for code, value in _pairs(record.values.get("additional_attributes") or "").items():
+            meaning = self._meaning(code)
+            if isinstance(meaning, Column):
+                with suppress(CellError):
+                    if (read := meaning.reader.read(value)) is not None:
+                        record.values.setdefault(meaning.name, read)
+            elif meaning and len(value) <= 5000 and "<" not in value:
+                record.extras[meaning] = value.replace("|", ", ")
+
+    def _attribute_meaning(self, code: str) -> Column | str | None:
+        column = self.vocabulary.columns([code]).get(0)
+        if column and column.name in _AMONG_ATTRIBUTES:
+            return column
+        is_public = code not in words(self.name, "settings") and is_for_shoppers(code)
+        return _label(code) if is_public else None
+
+
+def _pairs(text: str) -> dict[str, Any]:
+    return {
+        name: value[1:-1].replace('"|"', "|").replace('""', '"') if value[0] == '"' else value
+        for name, value in _PAIR.findall(text)
+        if value
+    }
+
+
+def _label(code: str) -> str:
+    return code.replace("_", " ").capitalize()[:100]

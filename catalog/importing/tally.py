@@ -1,0 +1,201 @@
+"""What becomes of a file's rows: its report, and the changes that look like mistakes."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from catalog.importing.layout import MappedColumn
+from catalog.matching.identifiers import gtin
+from catalog.models import Offer
+from catalog.saving.mistakes import is_far_off
+from catalog.saving.states import ListingState, OfferState, Target
+from core.money import store_currency
+from core.tables.report import Problem, Report
+
+_ROWS_NAMED = 10
+_EXAMPLES = 20
+_MONEY = ("price", "list_price")
+_LABELS = {"category_path": "category", "unlisted": "status", "planned_prices": "sale dates"}
+# Unlisting fewer is never suspect, even if they are most of a small shop.
+_MANY_OFFERS = 5
+
+
+@dataclass(frozen=True)
+class Example:
+    row: int
+    sku: str
+    title: str
+    price: int | None
+    changes: list[str]  # none for a new offer
+
+
+@dataclass
+class CatalogReport(Report):
+    products: int = 0
+    offers: int = 0
+    listed_offers: int = 0
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    unlisted: int = 0
+    format: str = ""
+    columns: list[MappedColumn] = field(default_factory=list)
+    examples: list[Example] = field(default_factory=list)
+    # What looks like a mistake. Unless the import was confirmed, nothing has been written.
+    warnings: list[str] = field(default_factory=list)
+
+
+class Tally:
+    """What it must remember of every row waits in the scratch database."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.report = CatalogReport()
+        self._database = database
+        self._remarks: dict[str, list[int]] = defaultdict(list)
+        self._remark_counts: Counter[str] = Counter()
+        self._examples = {True: 0, False: 0}
+        self._far_off: dict[bool, list[str]] = {True: [], False: []}  # by whether it is a cut
+        self._far_off_count = 0
+        self._taken_off = 0
+        database.executescript(
+            """DROP TABLE IF EXISTS seen; DROP TABLE IF EXISTS rejected;
+            CREATE TABLE seen (offer INTEGER PRIMARY KEY, priced_listing INTEGER);
+            CREATE TABLE rejected (row INTEGER PRIMARY KEY, key TEXT, sku TEXT, problem TEXT);
+            CREATE INDEX rejected_keys ON rejected (key);
+            CREATE INDEX rejected_skus ON rejected (sku)"""
+        )
+
+    def reject(self, key: str, problem: Problem, sku: str) -> None:
+        self.report.add(problem)
+        values = problem.row, key, sku, str(problem)
+        self._database.execute("INSERT OR IGNORE INTO rejected VALUES (?, ?, ?, ?)", values)
+
+    def remark(self, remark: str, row: int) -> None:
+        self._remark_counts[remark] += 1
+        if len(self._remarks[remark]) < _ROWS_NAMED:
+            self._remarks[remark].append(row)
+
+    def count(self, targets: Sequence[Target]) -> None:
+        seen = []
+        for target in targets:
+            for given, offer, listing in target.pairs:
+                self._count_offer(given.row, offer, listing)
+                barcode = given.fields.get("barcode")
+                if barcode and not gtin(barcode):
+                    self.remark(
+                        "Barcodes that are not valid, and so not used for matching", given.row
+                    )
+                if offer.id:
+                    is_counted = offer.fields["price"] is not None and not listing.is_new
+                    seen.append((offer.id, listing.id if is_counted else None))
+            offers = [pair.offer for pair in target.pairs]
+            if target.listing.is_new or not any(offer.id for offer in offers):
+                self.report.products += any(each.fields["price"] is not None for each in offers)
+            self._taken_off += sum(
+                _is_on_sale(each.stored) and not _is_on_sale(each.fields)
+                for each in target.listing.offers
+                if not each.is_new
+            )
+        self._database.executemany("INSERT OR IGNORE INTO seen VALUES (?, ?)", seen)
+
+    def _count_offer(self, row: int, offer: OfferState, listing: ListingState) -> None:
+        report, price = self.report, offer.fields["price"]
+        report.offers += price is not None
+        report.listed_offers += _is_on_sale(offer.fields) and not listing.is_taken_down
+        if not price:
+            self.remark("Kept, but not for sale until they have a price", row)
+        elif offer.fields["unlisted"]:
+            self.remark("Kept, but not listed, as they are drafts, archived or hidden", row)
+        if offer.is_new:
+            report.added += 1
+        elif offer.has_moved or offer.changed or listing.changed:
+            report.changed += 1
+            self._check_price(row, offer.stored["price"], price)
+        else:
+            report.unchanged += 1
+            return
+        if self._examples[offer.is_new] < _EXAMPLES:
+            self._examples[offer.is_new] += 1
+            report.examples.append(_example(row, offer, listing))
+
+    def _check_price(self, row: int, old: int | None, new: int | None) -> None:
+        if old and new and is_far_off(old, new):
+            self._far_off_count += 1
+            if len(examples := self._far_off[new < old]) < 3:
+                display = store_currency().display
+                examples.append(f"row {row} from {display(old)} to {display(new)}")
+
+    def is_missing(self, offer_id: int, key: str, sku: str) -> bool:
+        """A rejected row's offer is in the file, though nothing could be done for it."""
+        found = self._database.execute(
+            """SELECT 1 FROM seen WHERE offer = ? UNION ALL SELECT 1 FROM rejected WHERE key = ?
+            UNION ALL SELECT 1 FROM rejected WHERE sku = ? AND sku != ''""",
+            (offer_id, key, sku),
+        )
+        return not found.fetchone()
+
+    def rejected_rows(self) -> Iterator[tuple[int, str]]:
+        """In order, with their problems. A product's other rows come too, since they belong."""
+        return self._database.execute(
+            """SELECT row, coalesce(problem, '') FROM keys LEFT JOIN rejected USING (row)
+            WHERE problem IS NOT NULL
+                OR keys.key IN (SELECT key FROM rejected WHERE key LIKE 'handle:%')
+            ORDER BY row"""
+        )
+
+    def finish(self, listed_before: int) -> CatalogReport:
+        report = self.report
+        (known,) = self._database.execute(
+            "SELECT count(DISTINCT priced_listing) FROM seen"
+        ).fetchone()
+        report.products += known
+        for remark, rows in self._remarks.items():
+            more = self._remark_counts[remark] - len(rows)
+            named = f"row{'s' * (len(rows) > 1)} {', '.join(map(str, sorted(rows)))}"
+            report.notes.append(f"{remark}: {named}{f' and {more:,} more' if more else ''}.")
+        # One price that is far too high sells nothing. One that is far too low sells at once.
+        if self._far_off[True] or self._far_off_count > 1:
+            examples = "; ".join([*self._far_off[True], *self._far_off[False]][:3])
+            count = self._far_off_count
+            report.warnings.append(
+                f"{count:,} price{'s change' if count > 1 else ' changes'} "
+                f"50 times over or more: {examples}."
+            )
+        gone = self._taken_off + report.unlisted
+        if gone >= _MANY_OFFERS and gone * 2 > listed_before:
+            report.warnings.append(f"{gone:,} of your {listed_before:,} offers leave the store.")
+        return report
+
+
+def _is_on_sale(fields: Any) -> bool:
+    return bool(fields["price"]) and not fields["unlisted"]
+
+
+def _example(row: int, offer: OfferState, listing: ListingState) -> Example:
+    fields = offer.fields
+    names = (fields["title"] or listing.fields["title"], *fields["options"].values())
+    changes = [
+        _described(name, each.stored[name], each.fields[name])
+        for each in (offer, listing)
+        for name in each.changed
+        if not offer.is_new and name not in ("key", "is_draft")
+    ]
+    if not offer.is_new and not changes:
+        changes = ["grouping"]
+    return Example(row, fields["sku"], " · ".join(names)[:200], fields["price"], changes)
+
+
+def _described(name: str, old: Any, new: Any) -> str:
+    """A cost's amounts are left out, as staff read previews too."""
+    label = _LABELS.get(name, name.replace("_", " "))
+    if name in _MONEY:
+        old, new = (None if each is None else store_currency().display(each) for each in (old, new))
+    elif name == "unlisted":
+        old, new = (each or "published" for each in (old, new))
+    elif name == "availability":
+        old, new = (Offer.Availability(each).label.lower() for each in (old, new))
+    elif name != "stock":
+        return label
+    return f"{label} {'none' if old is None else old} → {'none' if new is None else new}"

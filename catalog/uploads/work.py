@@ -1,0 +1,123 @@
+"""What a worker does with an upload, and what its outcome makes of it."""
+
+import io
+import uuid
+from dataclasses import asdict
+from functools import partial
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from catalog.feeds.health import note_run
+from catalog.importing.importer import ImportOptions, Watcher, import_catalog
+from catalog.importing.layout import LIMITS, ColumnMap, Layout
+from catalog.models import Upload
+from core.errors import RefusalError
+from core.progress import Progress
+from core.tables.report import Problem
+from core.tables.sources.sheet import MEGABYTE
+from runs.jobs import JobKind
+from runs.models import Job
+
+_FETCH_SECONDS = 600
+
+
+def _work(job: Job, progress: Progress) -> dict[str, Any]:
+    upload = Upload.objects.filter(job=job, status__in=Upload.BUSY).first()
+    if upload is None or not (upload.file or upload.feed):
+        raise RefusalError("The file is no longer here. Upload it again.")
+    if not upload.file:
+        _fetch(upload, progress)
+    options = ImportOptions(
+        ColumnMap(upload.format, upload.columns),
+        dry_run=upload.status == Upload.Status.CHECKING,
+        unlist_missing=upload.unlist_missing,
+        confirmed=job.arguments["confirmed"],
+        with_costs=upload.with_costs,
+        feed=upload.feed,
+    )
+    discard_file(upload, "rejected_file")
+    with default_storage.open(upload.file) as file, TemporaryFile() as rejected:
+        text = io.TextIOWrapper(rejected, "utf-8-sig", newline="", write_through=True)
+        watcher = Watcher(progress, partial(_advance, upload), partial(_keep_layout, upload), text)
+        report = import_catalog(file, upload.shop, options, watcher)
+        if report.rejected:
+            _keep(upload, "rejected_file", rejected)
+    if job.attempt > 1 and not options.dry_run:
+        report.notes.append(
+            "The import was interrupted and then finished. Every good row is in, but those "
+            "written before the break are counted as unchanged."
+        )
+    return report.as_dict()
+
+
+def _fetch(upload: Upload, progress: Progress) -> None:
+    from core.fetching import fetch  # its libraries would slow every command's start
+
+    assert upload.feed
+    progress("Fetching the feed")
+    with TemporaryFile() as file:
+        most = LIMITS.megabytes * MEGABYTE
+        fetch(upload.feed.address, file, max_bytes=most, seconds=_FETCH_SECONDS)
+        _keep(upload, "file", file)
+
+
+def _keep(upload: Upload, field: str, file: IO[bytes]) -> None:
+    setattr(upload, field, default_storage.save(f"uploads/{uuid.uuid4().hex}", File(file)))
+    upload.save(update_fields=[field])
+
+
+def discard_file(upload: Upload, field: str) -> None:
+    if path := getattr(upload, field):
+        setattr(upload, field, "")
+        upload.save(update_fields=[field])
+        default_storage.delete(path)
+
+
+def _advance(upload: Upload, share: float) -> None:
+    if (percent := int(share * 100)) != upload.percent:
+        upload.percent = percent
+        upload.save(update_fields=["percent"])
+
+
+def _keep_layout(upload: Upload, layout: Layout) -> None:
+    upload.layout = {
+        "format": layout.format.name,
+        "columns": list(map(asdict, layout.mapped_columns)),
+        "meanings": layout.meanings(),
+    }
+    upload.save(update_fields=["layout"])
+
+
+@transaction.atomic
+def settle(ended: Job) -> None:
+    upload = Upload.objects.select_for_update().filter(job=ended, status__in=Upload.BUSY).first()
+    if upload is None:
+        return
+    job, report = upload.job, upload.job.result
+    upload.error = job.error if job.status == Job.Status.FAILED else ""
+    if not upload.error and report["problems"] and not _good_rows(report):
+        upload.error = f"No row can be imported. {Problem(**report['problems'][0])}"
+    if upload.error:
+        upload.status = Upload.Status.FAILED
+    elif upload.status == Upload.Status.CHECKING or (
+        report["warnings"] and not job.arguments["confirmed"]
+    ):
+        upload.status = Upload.Status.WAITING
+    else:
+        upload.status = Upload.Status.DONE
+    upload.save(update_fields=["status", "error"])
+    if upload.feed:
+        note_run(upload.feed, upload)
+    if upload.status == Upload.Status.DONE or not upload.layout:
+        discard_file(upload, "file")
+
+
+def _good_rows(report: dict[str, Any]) -> int:
+    return sum(report[name] for name in ("added", "changed", "unchanged"))
+
+
+WORK_ON_UPLOAD = JobKind("import upload", _work, on_end=settle)
