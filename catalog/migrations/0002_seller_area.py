@@ -198,6 +198,7 @@ class Migration(migrations.Migration):
             field=models.CharField(
                 blank=True,
                 db_default="",
+                default="",
                 help_text="Why the operator took it down.",
                 max_length=300,
             ),

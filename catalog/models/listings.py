@@ -48,7 +48,11 @@ class Listing(models.Model):
     attributes = OrderedJSONField(default=dict)
     is_draft = models.BooleanField(default=False, help_text="None of its offers is published.")
     takedown = models.CharField(
-        max_length=300, blank=True, db_default="", help_text="Why the operator took it down."
+        max_length=300,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="Why the operator took it down.",
     )
 
     images = OrderedJSONField(default=list, help_text="The addresses or paths that the shop gave.")

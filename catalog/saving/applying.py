@@ -17,7 +17,7 @@ _LAST_SEPARATOR = re.compile(r"(.*\S)(?:\s[-–—|/]\s|,\s|\s\()")
 def apply_record(target: Target) -> None:
     record, listing = target.record, target.listing
     fields, attributes = record.fields, record.attributes
-    is_variant = not (record.handle or record.id) and len(listing.offers) > 1
+    is_variant = not (record.handle or record.id or listing.is_new) and len(listing.offers) > 1
     if record.is_fragment and handle_of(listing.fields["key"]):
         fields, attributes = {}, {}
         for given, *_ in target.pairs:

@@ -18,7 +18,7 @@ def change_offers(shop: Shop, changes: Mapping[int, dict[str, Any]]) -> None:
     pairs = defaultdict(list)
     for listing in load_listings(shop.id, listing_ids).values():
         for offer in listing.offers:
-            if offer.id in changes:
+            if offer.id and offer.id in changes:
                 pairs[listing].append(Pair(OfferRecord(changes[offer.id]), offer, listing))
     targets = [
         Target(ListingRecord({}, [pair.record for pair in its], id=listing.id), listing, its)

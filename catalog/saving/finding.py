@@ -195,8 +195,8 @@ def _pair_within(listing: ListingState, record: ListingRecord) -> dict[int, Offe
         for offer, marks in reversed(free.items()):
             waiting[mark(*marks)].append(offer)
         waiting.pop(None, None)
-        for at, marks in list(unpaired.items()):
-            if offers := waiting.get(mark(*marks)):
+        for at, given_marks in list(unpaired.items()):
+            if offers := waiting.get(mark(*given_marks)):
                 paired[at] = offers.pop()
                 del free[paired[at]], unpaired[at]
     return paired

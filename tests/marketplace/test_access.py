@@ -3,11 +3,11 @@
 import re
 
 import pytest
-from catalog.importing.uploads import accept_upload
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import get_resolver
 
 from accounts.models import User
+from catalog.uploads.steps import accept_upload
 from runs.models import Job
 from shops.models import Shop
 

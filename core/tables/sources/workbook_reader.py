@@ -4,6 +4,7 @@ import io
 import pickle
 import resource
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 
@@ -33,7 +34,7 @@ def _read(data: bytes, most_rows: int) -> list[tuple[str, list[_Row]]] | str:
     return sheets
 
 
-def _row(number: int, values: list[object]) -> _Row:
+def _row(number: int, values: Sequence[object]) -> _Row:
     cells = [each.strip() if isinstance(each, str) else _text(each) for each in values]
     while cells and not cells[-1]:
         cells.pop()
