@@ -10,7 +10,7 @@ from search.index import DESCRIPTION_CHARACTERS, ProductText, SearchSettings
 from search.lexicon import Lexicon
 from search.postings import Postings, merged, packed
 
-CHUNK_PRODUCTS = 2000
+CHUNK_PRODUCTS = 1000
 # Barcodes and model codes never stop coming, so the lexicon starts afresh once it holds this many.
 _MOST_PIECES = 80_000
 _NAMES, _CATEGORY, _ATTRIBUTES, _DESCRIPTION = _FIELDS = range(4)

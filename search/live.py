@@ -1,6 +1,7 @@
 """Each process's view of the catalog: the live base, and what has changed since it was built."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,6 +10,7 @@ import numpy as np
 from catalog.models import CatalogChange
 from core.arrays import Ints, look_up
 from runs.live import LiveModel
+from runs.versions import live_versions
 from search.base import Base
 from search.building import build_base
 from search.index import GONE, Index, SearchSettings
@@ -17,7 +19,10 @@ from search.postings import Postings, merged
 from search.reading import product_texts, shelf_rows
 from search.shelf import Shelf
 
+Change = tuple[int, int, bool]  # its id, its product, and whether that was reworded
+
 _PATIENCE_SECONDS = 0.25
+_MANY_CHANGES = 1000
 
 live_base = LiveModel("search", Base.stored)
 
@@ -47,14 +52,16 @@ class Snapshot:
         ids = np.array([product_id])
         return bool(look_up(self.segment_of, ids)[0] or look_up(self.base.reworded, ids)[0])
 
-    def caught_up(self) -> "Snapshot":
+    def later_changes(self) -> list[Change]:
         changes = CatalogChange.objects.filter(id__gt=self.last_change)
-        rows = list(changes.values_list("id", "product", "reworded"))
-        if not rows:
+        return list(changes.values_list("id", "product", "reworded"))
+
+    def with_changes(self, changes: Sequence[Change]) -> "Snapshot":
+        if not changes:
             return self
-        shelf = self.shelf.updated(shelf_rows({product_id for _, product_id, _ in rows}))
-        snapshot = replace(self, last_change=max(rows)[0], shelf=shelf)
-        reworded = {product_id for _, product_id, is_reworded in rows if is_reworded}
+        shelf = self.shelf.updated(shelf_rows({product_id for _, product_id, _ in changes}))
+        snapshot = replace(self, last_change=max(changes)[0], shelf=shelf)
+        reworded = {product_id for _, product_id, is_reworded in changes if is_reworded}
         return snapshot._with_new_text(reworded) if reworded else snapshot
 
     def _with_new_text(self, ids: set[int]) -> "Snapshot":
@@ -84,14 +91,22 @@ class LiveCatalog:
         if not self._lock.acquire(timeout=_PATIENCE_SECONDS if earlier else -1) and earlier:
             return earlier
         try:
-            snapshot = self._snapshot
-            if snapshot is None or (stored and stored is not snapshot.base):
-                # Without a usable version, the process indexes the catalog for itself.
-                snapshot = Snapshot.of(stored or build_base(SearchSettings()))
-            self._snapshot = snapshot.caught_up()
+            snapshot = self._on(stored)
+            changes = snapshot.later_changes()
+            if len(changes) > _MANY_CHANGES:  # their import may have published them this second
+                live_versions.forget()
+                if (newer := self._on(live_base.get())) is not snapshot:
+                    snapshot, changes = newer, newer.later_changes()
+            self._snapshot = snapshot.with_changes(changes)
             return self._snapshot
         finally:
             self._lock.release()
+
+    def _on(self, stored: Base | None) -> Snapshot:
+        if self._snapshot is None or (stored and stored is not self._snapshot.base):
+            # Without a usable version, the process indexes the catalog for itself.
+            self._snapshot = Snapshot.of(stored or build_base(SearchSettings()))
+        return self._snapshot
 
     def forget(self) -> None:
         self._snapshot = None

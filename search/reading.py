@@ -66,7 +66,6 @@ def _variants(product_ids: Sequence[int]) -> dict[int, list[list[str]]]:
     for listing_id, *own in (
         offers.annotate(options_json=_as_text("options"))
         .exclude(title="", barcode="", options_json="{}")
-        .order_by("id")
         .values_list("listing", "title", "barcode", "options_json")
     ):
         variants[listing_id].append(own)

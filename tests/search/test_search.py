@@ -161,6 +161,16 @@ def test_a_large_import_publishes_the_index_and_leaves_the_rest_to_the_tick(
     assert not Job.objects.filter(status="queued").exists()
 
 
+def test_a_process_takes_an_index_published_this_second_rather_than_build_its_own(
+    operator, all_imports_are_large, monkeypatch
+):
+    monkeypatch.setattr("search.live._MANY_CHANGES", 1)
+    live_catalog.get()
+    load(operator, CATALOG)
+    upkeep.live_versions.get().clear()  # as in a process that last looked before the import
+    assert len(live_catalog.get().segments) == 1
+
+
 def test_a_large_import_keeps_similar_products_unless_they_were_reworded(
     operator, client, search, all_imports_are_large
 ):
