@@ -55,7 +55,7 @@ class ImportCommand(StoreCommand):
             self.tell(message)
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, help="a CSV file, plain or gzipped")
+        parser.add_argument("file", type=Path, help="CSV, a workbook or a feed, packed or not")
         parser.add_argument("--json", action="store_true", help="print the report as one object")
 
     def read(self, file: IO[bytes], options: dict[str, Any]) -> Report:
@@ -75,8 +75,8 @@ class ImportCommand(StoreCommand):
         for note in report.notes:
             self.tell(note)
         self.stdout.write(json.dumps(report.as_dict()) if options["json"] else report.summary())
-        if report.rejected == report.rows:
-            raise CommandError(f"No row could be imported. {report.problems[0]}")
+        if failure := report.failure():
+            raise CommandError(failure)
 
 
 class ExportCommand(StoreCommand):

@@ -56,8 +56,7 @@ def add_product(
     """
     fields = dict(listing)
     attributes = fields.pop("attributes")
-    # With a handle, the title and pictures are the whole product's and not its first variant's.
-    record = ListingRecord(fields, _variants(offer, choices), attributes, handle=fields["title"])
+    record = ListingRecord(fields, _variants(offer, choices), attributes)
     with catalog_write():
         repeat = shop.listings.filter(id__gt=newest_seen, title=fields["title"]).first()
         if repeat and _is_stored_as(repeat, record):

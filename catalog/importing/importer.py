@@ -178,8 +178,13 @@ class _Import:
         present = layout.format.present
         if report.added and present.isdisjoint(PRICES):
             yield "The file has no price column that we recognise."
-        if report.rejected and not report.added and "title" not in present:
-            yield "The file has no title column that we recognise, so it cannot add products."
+        if present.isdisjoint(("title", "handle", "id")) and (report.added or report.rejected):
+            so = (
+                "New products are named by their descriptions"
+                if report.added
+                else "It adds no products"
+            )
+            yield f"The file has no title column that we recognise. {so}."
         if "cost" in present and not self._options.with_costs:
             yield "Costs were left out: only an owner can change them."
 

@@ -13,7 +13,7 @@ def unlist_missing(
     shop: Shop, feed: Feed | None, tally: Tally, progress: Progress, *, writes: bool
 ) -> int:
     """A feed answers only for the offers that it has brought."""
-    if not tally.report.added + tally.report.changed + tally.report.unchanged:
+    if not tally.report.has_good_rows():
         return 0
     offers = shop.offers.filter(unlisted__in=(Offer.Unlisted.NO, Offer.Unlisted.PAUSED))
     if feed:

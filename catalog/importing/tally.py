@@ -1,5 +1,6 @@
 """What becomes of a file's rows: its report, and the changes that look like mistakes."""
 
+import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ from catalog.saving.states import ListingState, OfferState, Target
 from core.money import store_currency
 from core.tables.report import Problem, Report
 
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 _ROWS_NAMED = 10
 _EXAMPLES = 20
 _MONEY = ("price", "list_price")
@@ -45,6 +47,11 @@ class CatalogReport(Report):
     examples: list[Example] = field(default_factory=list)
     # What looks like a mistake. Unless the import was confirmed, nothing has been written.
     warnings: list[str] = field(default_factory=list)
+    # Rows about a whole product change something too, though they are no offers.
+    found_any = False
+
+    def has_good_rows(self) -> bool:
+        return self.found_any
 
 
 class Tally:
@@ -78,6 +85,7 @@ class Tally:
             self._remarks[remark].append(row)
 
     def count(self, targets: Sequence[Target]) -> None:
+        self.report.found_any |= bool(targets)
         seen = []
         for target in targets:
             for given, offer, listing in target.pairs:
@@ -87,6 +95,8 @@ class Tally:
                     self.remark(
                         "Barcodes that are not valid, and so not used for matching", given.row
                     )
+                if _ROUNDED.fullmatch(given.fields.get("sku", "")):
+                    self.remark("SKUs that a spreadsheet has rounded, such as 1.2E+11", given.row)
                 if offer.id:
                     is_counted = offer.fields["price"] is not None and not listing.is_new
                     seen.append((offer.id, listing.id if is_counted else None))

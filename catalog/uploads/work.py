@@ -17,7 +17,6 @@ from catalog.importing.layout import LIMITS, ColumnMap, Layout
 from catalog.models import Upload
 from core.errors import RefusalError
 from core.progress import Progress
-from core.tables.report import Problem
 from core.tables.sources.sheet import MEGABYTE
 from runs.jobs import JobKind
 from runs.models import Job
@@ -51,7 +50,7 @@ def _work(job: Job, progress: Progress) -> dict[str, Any]:
             "The import was interrupted and then finished. Every good row is in, but those "
             "written before the break are counted as unchanged."
         )
-    return report.as_dict()
+    return {**report.as_dict(), "failure": report.failure()}
 
 
 def _fetch(upload: Upload, progress: Progress) -> None:
@@ -98,9 +97,7 @@ def settle(ended: Job) -> None:
     if upload is None:
         return
     job, report = upload.job, upload.job.result
-    upload.error = job.error if job.status == Job.Status.FAILED else ""
-    if not upload.error and report["problems"] and not _good_rows(report):
-        upload.error = f"No row can be imported. {Problem(**report['problems'][0])}"
+    upload.error = job.error if job.status == Job.Status.FAILED else report["failure"]
     if upload.error:
         upload.status = Upload.Status.FAILED
     elif upload.status == Upload.Status.CHECKING or (
@@ -114,10 +111,6 @@ def settle(ended: Job) -> None:
         note_run(upload.feed, upload)
     if upload.status == Upload.Status.DONE or not upload.layout:
         discard_file(upload, "file")
-
-
-def _good_rows(report: dict[str, Any]) -> int:
-    return sum(report[name] for name in ("added", "changed", "unchanged"))
 
 
 WORK_ON_UPLOAD = JobKind("import upload", _work, on_end=settle)

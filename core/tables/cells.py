@@ -9,6 +9,9 @@ from core.tables.writing import FORMULA
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 _PUNCTUATION = re.compile(r"[\W_]+")
+# A code that a program took for a number: 1001.0, or 4,006,381,333,931.
+_FORMATTED = re.compile(r"[1-9]\d{2,}\.0|\d{1,3}([,. ])\d{3}(?:\1\d{3}){2,}")
+_WHOLE_NUMBER = re.compile(r"'*(-?\d{1,9})(?:[.,]0*)?(?:[eE]\+?0+)?")
 _NO_VALUE = frozenset({"-", "–", "—", "n/a", "#n/a", "na", "nan", "none", "null", "\\n"})
 
 
@@ -73,20 +76,32 @@ class Code(Text):
     def read(self, cell: str) -> str | None:
         if cell.startswith('="') and cell.endswith('"'):
             cell = cell[2:-1]
-        return super().read(cell.lstrip("'"))
+        code = super().read(cell.lstrip("'"))
+        if code and not code.isdecimal() and code[0].isdecimal() and _FORMATTED.fullmatch(code):
+            return _PUNCTUATION.sub("", code.removesuffix(".0"))
+        return code
 
 
 class Choice(Reader):
     def __init__(self, spellings: Mapping[Any, Sequence[str]]) -> None:
         """`spellings` lists the accepted words of each value, the usual one first."""
         self.values = {
-            plain_name(word): value for value, words in spellings.items() for word in words
+            _choice_key(word): value for value, words in spellings.items() for word in words
         }
         self.usual = ", ".join(words[0] for words in spellings.values())
 
     def read(self, cell: str) -> Any:
-        if (name := plain_name(cell)) in self.values:
+        if (name := _choice_key(cell)) in self.values:
             return self.values[name]
         if means_no_value(cell):
             return None
         raise CellError(f"not one of {self.usual}")
+
+
+def _choice_key(text: str) -> str:
+    """1.0 is 1, but -1 and 0.1 are not."""
+    if number := _WHOLE_NUMBER.fullmatch(text):
+        return str(int(number[1]))
+    return (
+        text if text[:1] in "-0123456789" and not any(map(str.isalpha, text)) else plain_name(text)
+    )

@@ -35,6 +35,14 @@ class Report:
         if len(self.problems) < MAX_PROBLEMS:
             insort(self.problems, problem)
 
+    def has_good_rows(self) -> bool:
+        return self.rejected < self.rows
+
+    def failure(self) -> str:
+        if self.has_good_rows():
+            return ""
+        return f"No row could be imported. {[*self.problems, *self.notes, ''][0]}"
+
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 

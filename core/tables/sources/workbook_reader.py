@@ -8,7 +8,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 _MOST_MEMORY = 2 * 2**30
 
@@ -22,7 +28,8 @@ def _read(data: bytes, most_rows: int) -> list[tuple[str, list[_Row]]] | str:
         sheets, count = [], 0
         for each in book.sheets_metadata:
             if each.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(each.name).to_python(skip_empty_area=False)
+                sheet = book.get_sheet_by_name(each.name)
+                rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 filled = [row for row in map(_row, range(1, len(rows) + 1), rows) if row[1]]
                 if (count := count + len(filled)) > most_rows:
                     return f"The workbook has more than {most_rows:,} rows. Save it as CSV."
@@ -43,6 +50,8 @@ def _row(number: int, values: Sequence[object]) -> _Row:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, CellError):
+        return value.value
     # Fifteen digits are what a spreadsheet shows; the rest is binary noise.
     return f"{Decimal(f'{value:.15g}'):f}" if isinstance(value, float) else str(value)
 
