@@ -3,8 +3,9 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -23,8 +24,9 @@ TIMES_OSCAR = 20
 SMALL, MEDIUM, LARGE = 5000, 50_000, 500_000
 # What counts as flat: ten times the rows take at most this many times the memory.
 FLAT = 1.25
-_REPEATS = 5
+_TURNS = 3
 _MEGABYTE = 10**6
+_COMMAND = sys.executable, settings.ROOT / "manage.py", "import_catalog", "--shop=shop", "--json"
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class _Import:
     rows: int  # only those accepted
     # The whole command, which also creates the store, and then the first search.
     cpu_seconds: float
+    # What the command takes to start and to create the store, before it reads a byte.
     start_up_seconds: float
     megabytes_beyond_file: float
 
@@ -59,10 +62,15 @@ class _Import:
 def measure() -> Iterator[Figure]:
     rows, file = walmart_rows(), settings.HOME / "walmart.csv"
     rows.to_csv(file, index=False)
-    ours = _typical(file, max(rows.title.tail(20), key=len))  # a short title has namesakes
-    print(f"{oscar.NAME}: {len(rows):,} rows", file=sys.stderr)
-    # Oscar takes a repeated SKU as an update. We reject the row, and get no credit for it.
-    peer = len(rows) / oscar.import_rows(rows, settings.HOME / "oscar")
+    title = max(rows.title.tail(20), key=len)  # a short one has namesakes
+    imports, peer_rates = [], []
+    for turn in range(_TURNS):  # in turns, so that a busy machine slows both sides alike
+        imports += [_imported(file, title) for _ in range(_TURNS)]
+        seconds = oscar.import_rows(rows, settings.HOME / f"oscar-{turn}")
+        print(f"{oscar.NAME}: {len(rows):,} rows; {seconds:.2f} CPU s", file=sys.stderr)
+        # Oscar takes a repeated SKU as an update. We reject the row, and get no credit for it.
+        peer_rates.append(len(rows) / seconds)
+    ours, peer = _typical(imports), median(peer_rates)
     for name, rate in (("whole process", ours.rate), ("less start-up", ours.rate_once_started)):
         yield Figure(
             f"Walmart rows per CPU second until searchable, {name}",
@@ -77,9 +85,10 @@ def measure() -> Iterator[Figure]:
 
 def _at_scale(walmart: _Import) -> Iterator[Figure]:
     medium, large = (_imported(*_synthetic(_CSV, count)) for count in (MEDIUM, LARGE))
+    first = _synthetic(_CSV, SMALL)
     for name, small in (
         ("the Walmart rows", walmart),
-        (f"the first {SMALL:,} of them", _typical(*_synthetic(_CSV, SMALL))),
+        (f"the first {SMALL:,} of them", _typical([_imported(*first) for _ in range(_TURNS)])),
     ):
         yield Figure(
             f"CPU µs per row at {LARGE:,} synthetic rows",
@@ -117,19 +126,18 @@ def _synthetic(kind: _Kind, count: int) -> tuple[Path, str]:
     return file, last["title"]
 
 
-def _typical(file: Path, title: str) -> _Import:
-    imports = sorted((_imported(file, title) for _ in range(_REPEATS)), key=lambda each: each.rate)
-    return imports[_REPEATS // 2]
+def _typical(imports: Sequence[_Import]) -> _Import:
+    """The median of each measure."""
+    return _Import(*map(median, zip(*map(astuple, imports), strict=True)))
 
 
 def _imported(file: Path, title: str) -> _Import:
     """Into a folder that holds no store yet. A new web process must then find `title`."""
-    with TemporaryDirectory(dir=settings.HOME) as home:
-        environment = {**os.environ, "MARKETPLACE_HOME": home, "PYTHONPATH": str(settings.ROOT)}
-        command = sys.executable, settings.ROOT / "manage.py", "import_catalog"
-        usage = metered([*command, file, "--shop", "shop", "--json"], environment)
+    with _new_store() as environment:
+        usage = metered([*_COMMAND, file], environment)
         search = metered([sys.executable, "-m", "benchmarks.first_search", title], environment)
-        start_up = median(metered([*command, "--help"], environment).cpu_seconds for _ in range(3))
+    with _new_store() as environment:
+        start_up = metered([*_COMMAND, file.with_name("absent")], environment, status=1).cpu_seconds
     report = json.loads(usage.output)
     print(
         f"import_catalog: {report['rows']:,} rows, {report['rejected']:,} rejected, "
@@ -144,3 +152,9 @@ def _imported(file: Path, title: str) -> _Import:
         start_up_seconds=start_up,
         megabytes_beyond_file=(usage.peak_bytes - file.stat().st_size) / _MEGABYTE,
     )
+
+
+@contextmanager
+def _new_store() -> Iterator[dict[str, str]]:
+    with TemporaryDirectory(dir=settings.HOME) as home:
+        yield {**os.environ, "MARKETPLACE_HOME": home, "PYTHONPATH": str(settings.ROOT)}

@@ -15,24 +15,25 @@ _RUSAGE_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
 class Usage(NamedTuple):
+    status: int
     output: str
+    errors: str
     cpu_seconds: float
     peak_bytes: int  # resident, in the largest of the processes
 
 
-def metered(command: Sequence[object], environment: Mapping[str, str]) -> Usage:
+def metered(command: Sequence[object], environment: Mapping[str, str], *, status: int = 0) -> Usage:
+    """Raises unless the command ends with this status."""
     meter = [sys.executable, "-I", __file__, *map(str, command)]
     done = subprocess.run(meter, env=environment, stdout=subprocess.PIPE, check=True)
-    return Usage(*json.loads(done.stdout))
+    usage = Usage(*json.loads(done.stdout))
+    if usage.status != status:
+        raise RuntimeError(f"{command} ended with {usage.status}: {usage.errors[-2000:]}")
+    return usage
 
 
 if __name__ == "__main__":
     finished = subprocess.run(sys.argv[1:], capture_output=True, text=True, check=False)
-    if finished.returncode:
-        sys.exit(finished.stderr)
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(
-        json.dumps(
-            Usage(finished.stdout, used.ru_utime + used.ru_stime, used.ru_maxrss * _RUSAGE_BYTES)
-        )
-    )
+    cost = used.ru_utime + used.ru_stime, used.ru_maxrss * _RUSAGE_BYTES
+    print(json.dumps(Usage(finished.returncode, finished.stdout, finished.stderr, *cost)))
