@@ -8,7 +8,7 @@ class CatalogConfig(AppConfig):
         from catalog.categories.refiling import REFILE
         from catalog.feeds.health import PAUSE_OFFERS
         from catalog.feeds.schedule import run_due_feeds
-        from catalog.matching.upkeep import MATCH_LISTINGS
+        from catalog.matching.upkeep import MATCH_LISTINGS, queue_leftovers
         from catalog.pictures.background import FETCH_PICTURES, queue_fetching
         from catalog.saving.sales import start_and_end_sales
         from catalog.shop_changes import FOLLOW_SHOP, follow_shop
@@ -24,6 +24,7 @@ class CatalogConfig(AppConfig):
         on_tick(run_due_feeds)
         on_tick(start_and_end_sales)
         register_job(MATCH_LISTINGS)
+        on_tick(queue_leftovers)
         register_job(FETCH_PICTURES)
         on_tick(queue_fetching)
         register_job(FOLLOW_SHOP)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from catalog.attributes import likeness
+from catalog.matching.wording import keep_wording
 from catalog.models import CatalogChange, Listing, Offer, Product
 from core.bulk import exclusively, insert_rows, update_rows
 
@@ -60,6 +61,7 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
     ):
         cover = pictures[0] if pictures else ""
         listings[product_id].append((*_Wording(title, brand, category_id, cover), *totals))
+    shared = keep_wording([id_ for id_, its_listings in listings.items() if len(its_listings) > 1])
     offers = defaultdict(list)
     for offer in (
         Offer.objects.public()
@@ -76,6 +78,9 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
     stored_cards = Product.objects.filter(id__in=product_ids).values_list("id", *_CARD_FIELDS)
     for product_id, *stored in stored_cards:
         card = _card(listings[product_id], offers[product_id])
+        if kept := shared.get(product_id):
+            cover = kept.pictures[0] if kept.pictures else ""
+            card[: len(_Wording._fields)] = kept.title, kept.brand, kept.category_id, cover
         if card != stored:
             changed[product_id] = card
     update_rows(Product, _CARD_FIELDS, ([*card, id_] for id_, card in changed.items()))
@@ -95,7 +100,6 @@ def store_review_totals(totals: Mapping[int, ReviewTotals]) -> None:
 
 def _card(listings: Sequence[Sequence[Any]], offers: Sequence[Any]) -> list[Any]:
     columns = list(zip(*listings, strict=True)) or [()] * (len(_CARD_FIELDS) - len(_Terms()))
-    # The first listing that has a value gives it, so a newcomer cannot reword a shared page.
     wording = [
         next(filter(None, values), default)
         for values, default in zip(columns, _Wording(), strict=False)

@@ -3,6 +3,7 @@
 from catalog.cards import BATCH, catalog_write, refresh_cards
 from catalog.categories import category_ids
 from catalog.matching.products import regroup
+from catalog.matching.upkeep import queue_matching
 from catalog.models import Listing
 from core.bulk import in_turns, update_rows
 from shops.models import Shop
@@ -19,3 +20,5 @@ def refresh_shop(shop: Shop) -> None:
             update_rows(Listing, ("category",), ((categories.get(p), i) for i, p in paths.items()))
             products = regroup(set(batch)).union(listings.values_list("product", flat=True))
             refresh_cards(products, reworded=products)
+    if listing_ids:
+        queue_matching(shop)

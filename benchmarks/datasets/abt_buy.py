@@ -7,7 +7,7 @@ import pandas as pd
 from benchmarks.commands import load
 from benchmarks.datasets.files import MADE_UP, read
 from benchmarks.datasets.made_up import made_up_price
-from catalog.matching.identifiers import model_code
+from catalog.matching.comparing.codes import model_code
 
 
 def load_abt_and_buy() -> None:

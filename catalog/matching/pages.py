@@ -12,15 +12,20 @@ class Place(NamedTuple):
     page: int | None
     former_page: int | None
     is_public: bool
+    came_by_merge: bool
+    is_newcomer: bool
 
 
-def assign_pages(groups: list[list[int]], before: Mapping[int, Place]) -> set[int]:
-    """Returns the products that gained or lost a listing."""
+def assign_pages(
+    groups: list[list[int]], before: Mapping[int, Place]
+) -> tuple[list[int], set[int]]:
+    """Returns each group's product, and the products that gained or lost a listing."""
 
     def claim(listing_id: int) -> float:
-        """A page belongs to its public listings, and most to those that have always been on it."""
+        """A page belongs to its public listings, and least to one that has just changed."""
         place = before[listing_id]
-        return (1 if place.is_public else 1e-6) * (0.5 if place.former_page else 1)
+        weight = 1e-3 if place.is_newcomer else 0.5 if place.came_by_merge else 1
+        return weight if place.is_public else 1e-9
 
     claims: dict[tuple[int, int], float] = defaultdict(float)
     for number, members in enumerate(groups):
@@ -63,4 +68,4 @@ def assign_pages(groups: list[list[int]], before: Mapping[int, Place]) -> set[in
                     redirects[old] = page
     update_rows(Listing, ("product", "former_product"), moves)
     update_rows(Product, ("merged_into",), ((page, old) for old, page in redirects.items()))
-    return touched
+    return [pages[number] for number in range(len(groups))], touched

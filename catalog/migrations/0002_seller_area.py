@@ -1,5 +1,6 @@
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 import catalog.models.listings
@@ -9,6 +10,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("catalog", "0001_initial"),
         ("shops", "0002_seller_area"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -60,6 +62,137 @@ class Migration(migrations.Migration):
                     "is_paused",
                     models.BooleanField(default=False, help_text="Its offers are hidden."),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="KeptWording",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "parts",
+                    catalog.models.listings.OrderedJSONField(
+                        help_text="By field: the listing that gave it, and the value."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="KeyBlock",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField(unique=True)),
+                (
+                    "arrays",
+                    models.BinaryField(help_text="Null while it is being built.", null=True),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Match",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("sure", "Sure"),
+                            ("doubtful", "Doubtful"),
+                            ("confirmed", "Confirmed"),
+                            ("rejected", "Rejected"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("barcode", "Barcode"),
+                            ("code", "Model code"),
+                            ("text", "Text"),
+                            ("confirmed", "Confirmed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("confidence", models.FloatField(default=0)),
+                ("doubt", models.CharField(blank=True, max_length=200)),
+                (
+                    "fingerprint",
+                    models.CharField(blank=True, help_text="Of both, when judged.", max_length=32),
+                ),
+                ("time", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="MatchReport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("note", models.CharField(max_length=500)),
+                ("time", models.DateTimeField()),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True, help_text="Empty while it is open.", max_length=100
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Merge",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("barcode", "Barcode"),
+                            ("code", "Model code"),
+                            ("text", "Text"),
+                            ("confirmed", "Confirmed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("time", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PendingBatch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("listing_ids", models.JSONField()),
+                ("time", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -390,6 +523,82 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="keptwording",
+            name="product",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="catalog.product"
+            ),
+        ),
+        migrations.AddField(
+            model_name="match",
+            name="decided_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="match",
+            name="newer",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="catalog.listing"
+            ),
+        ),
+        migrations.AddField(
+            model_name="match",
+            name="older",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="catalog.listing",
+            ),
+        ),
+        migrations.AddField(
+            model_name="matchreport",
+            name="listing",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="match_reports",
+                to="catalog.listing",
+            ),
+        ),
+        migrations.AddField(
+            model_name="matchreport",
+            name="user",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="merge",
+            name="listing",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="merge",
+                to="catalog.listing",
+            ),
+        ),
+        migrations.AddField(
+            model_name="merge",
+            name="partner",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="catalog.listing"
+            ),
+        ),
+        migrations.AddField(
+            model_name="pendingbatch",
+            name="shop",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="shops.shop"
+            ),
+        ),
+        migrations.AddField(
             model_name="picturefailure",
             name="listing",
             field=models.ForeignKey(
@@ -457,6 +666,32 @@ class Migration(migrations.Migration):
                     models.BooleanField(),
                 ),
                 output_field=models.BooleanField(),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                fields=["state", "-confidence"], name="catalog_mat_state_0c9a58_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="match",
+            constraint=models.UniqueConstraint(
+                fields=("older", "newer"), name="one_match_per_pair"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="match",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("older__lt", models.F("newer"))), name="older_comes_first"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="matchreport",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("outcome", "")),
+                fields=("listing",),
+                name="one_open_match_report",
             ),
         ),
         migrations.AddConstraint(

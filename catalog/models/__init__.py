@@ -1,7 +1,14 @@
 from catalog.models.categories import Category as Category
 from catalog.models.categories import ShopCategory as ShopCategory
 from catalog.models.listings import Listing as Listing
+from catalog.models.matching import Basis as Basis
 from catalog.models.matching import Identifier as Identifier
+from catalog.models.matching import KeptWording as KeptWording
+from catalog.models.matching import KeyBlock as KeyBlock
+from catalog.models.matching import Match as Match
+from catalog.models.matching import MatchReport as MatchReport
+from catalog.models.matching import Merge as Merge
+from catalog.models.matching import PendingBatch as PendingBatch
 from catalog.models.offers import Offer as Offer
 from catalog.models.offers import PriceChange as PriceChange
 from catalog.models.pictures import PictureFailure as PictureFailure

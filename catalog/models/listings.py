@@ -23,7 +23,7 @@ PUBLIC = Q(shop__status=Shop.Status.APPROVED, is_draft=False, takedown="")
 
 class ListingQuerySet(models.QuerySet["Listing"]):
     def public(self) -> "ListingQuerySet":
-        """Those that word a page come first: the oldest, and before any that merged into it."""
+        """The oldest come first, and before any that merged into their page."""
         return self.filter(PUBLIC).order_by(F("former_product").asc(nulls_first=True), "id")
 
 

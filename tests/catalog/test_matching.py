@@ -75,7 +75,7 @@ def test_the_same_product_in_two_shops_is_one_page(operator, first, second):
             {"barcode": EAN, "brand": "Dell", "title": "Laptop"},
         ),
         (coded("KX-1200"), coded("KX-1200", "Bose")),
-        (coded("KX-1200", ""), coded("KX-1200", "")),
+        (coded("KX-1200", "", title="Kettle"), coded("KX-1200", "", title="Toaster")),
         (coded("KX-1200", "Generic"), coded("KX-1200", "Generic")),
         (coded("KX-1200"), coded("KX-1200+")),
         (coded("KX-1200", Colour="Red"), coded("KX-1200", Color="Blue")),

@@ -4,6 +4,8 @@ import pytest
 from django.core.management.base import CommandError
 
 from catalog.importing.importer import import_catalog
+from catalog.matching.upkeep import match_pending
+from core.progress import silent
 from runs.jobs import perform
 from runs.models import Job
 from shops.models import Shop
@@ -58,15 +60,16 @@ def test_only_an_approved_shop_can_link_other_shops_products(operator, client, s
     def linked():
         return operator.product_ids("a") == operator.product_ids("b")
 
-    operator.catalog("a", "sku,title,price,barcode\n1,Sony TV,900,4006381333931\n")
-    operator.catalog("b", "sku,title,price,brand,model\n1,Sony cable,5,Sony,DLC-HE20\n")
+    operator.catalog("a", "sku,title,price,barcode\n1,Sony cable,9,4006381333931\n")
+    operator.catalog("b", "sku,title,price,brand,model\n1,Sony cable 2 m,5,Sony,DLC-HE20\n")
     before = operator.product_ids("a"), operator.product_ids("b")
     sign_in(admin=True)
     client.post("/seller/", {"name": "Bridge"})
-    both = b"sku,title,price,barcode,brand,model\n1,Sony,1,4006381333931,Sony,DLC-HE20\n"
+    both = b"sku,title,price,barcode,brand,model\n1,Sony cable,5,4006381333931,Sony,DLC-HE20\n"
     import_catalog(io.BytesIO(both), Shop.objects.get(slug="bridge"))
     assert not linked()
     client.post("/dashboard/shops/bridge/status/", {"status": "approved"})
+    match_pending(Shop.objects.get(slug="bridge"), silent)
     assert linked()
     client.post("/dashboard/shops/bridge/status/", {"status": "suspended", "reason": "Fakes"})
     assert (operator.product_ids("a"), operator.product_ids("b")) == before

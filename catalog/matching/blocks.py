@@ -1,0 +1,55 @@
+"""Keeps every public listing's look-up keys, in blocks that are rebuilt only when they change."""
+
+import io
+
+import numpy as np
+from django.db.models import Max
+
+from catalog.cards import catalog_write
+from catalog.matching.comparing.keys import listing_keys
+from catalog.matching.comparing.neighbours import Keyed, Neighbours
+from catalog.matching.pending import IDS_PER_BLOCK
+from catalog.models import KeyBlock, Listing
+from catalog.models.listings import PUBLIC
+from core.bulk import insert_rows
+from core.progress import Progress
+
+
+def load_neighbours(progress: Progress) -> Neighbours:
+    # A block's row is made before its listings are read. If one of them changes meanwhile, the
+    # row is gone, and the outdated keys are not stored.
+    with catalog_write():
+        count = (Listing.objects.aggregate(id=Max("id"))["id"] or 0) // IDS_PER_BLOCK + 1
+        insert_rows(KeyBlock, ("number",), ((n,) for n in range(count)), unique=("number",))
+        rows = list(KeyBlock.objects.order_by("number").values_list("id", "number"))
+    parts = []
+    for id_, number in rows:
+        block = KeyBlock.objects.filter(id=id_)
+        if stored := block.values_list("arrays", flat=True).first():
+            parts.append(_unpacked(stored))
+        else:
+            progress(f"Reading the store's listings: {number / count:.0%}")
+            parts.append(_build(number))
+            block.update(arrays=_packed(parts[-1]))
+    return Neighbours(parts)
+
+
+def _build(number: int) -> Keyed:
+    start = number * IDS_PER_BLOCK
+    listings = Listing.objects.filter(PUBLIC, id__gte=start, id__lt=start + IDS_PER_BLOCK)
+    rows = listings.order_by("id").values_list(
+        "id", "shop", "title", "brand", "model", "attributes"
+    )
+    return Keyed.of((row[0], row[1], listing_keys(*row[2:])) for row in rows)
+
+
+def _packed(part: Keyed) -> bytes:
+    file = io.BytesIO()
+    for array in part:
+        np.save(file, array)
+    return file.getvalue()
+
+
+def _unpacked(stored: bytes | memoryview) -> Keyed:
+    file = io.BytesIO(stored)
+    return Keyed(*(np.load(file) for _ in Keyed._fields))

@@ -1,0 +1,113 @@
+"""What two listings state that makes them different things, whatever else they share."""
+
+from collections.abc import Iterator, Sequence
+from math import isclose
+
+from catalog.matching.comparing.codes import are_siblings, extension, is_specific
+from catalog.matching.comparing.profiles import Profile, dimension_of
+from catalog.matching.comparing.quantities import Measure, read_quantities
+from catalog.matching.comparing.vocabulary import fold, squash, usual_words
+from catalog.matching.identifiers import is_worldwide
+
+_CONVERSIONS = (2.54, 10, 12, 25.4, 30.48, 100, 1000)
+_KINDS = {"contents": "size or weight", "storage": "capacity", "count": "pack count"}
+
+
+def contradictions(one: Profile, other: Profile) -> list[str]:
+    """Each in words for the operator. Saying less is no contradiction, save about a pack."""
+    found = [f"The {name} differs" for name in dict.fromkeys(_differing(one, other))]
+    if one.is_aftermarket != other.is_aftermarket:
+        found.append("Only one is a compatible or remanufactured part")
+    if one.is_second_hand_as_new != other.is_second_hand_as_new:
+        found.append("One is called second-hand, but offered as new")
+    if one.axes != other.axes and not _joins_its_family(one, other):
+        found.append("One has variants that the other has not")
+    return found
+
+
+def _joins_its_family(one: Profile, other: Profile) -> bool:
+    """A variant may join the page of them all, but they may not all join a page named for it."""
+    older, newer = (one, other) if one.id < other.id else (other, one)
+    return older.axes > newer.axes and not one.barcodes.isdisjoint(other.barcodes)
+
+
+def _differing(one: Profile, other: Profile) -> Iterator[str]:
+    for dimension in sorted(one.statements.keys() & other.statements.keys()):
+        ours, theirs = one.statements[dimension], other.statements[dimension]
+        if ours - theirs and theirs - ours:
+            yield dimension.removesuffix(" number")
+    kinds = [{each.kind for each in unmatched(*pair)} for pair in ((one, other), (other, one))]
+    for kind in sorted(kinds[0] & kinds[1]):
+        yield _KINDS.get(kind, kind)
+    for packed, rest in ((one, other), (other, one)):
+        counts = {each.number for each in rest.measures if each.kind == "count"}
+        bare = rest.quantities.numbers - {each.number for each in rest.measures}
+        if packed.pack > rest.pack and packed.pack not in counts | bare:
+            yield "pack count"
+    if _have_other_sides(one.quantities.sides, other.quantities.sides):
+        yield "size"
+    yield from filter(None, map(dimension_of, differing_details(one, other)))
+
+
+def _have_other_sides(one: Sequence[float], other: Sequence[float]) -> bool:
+    if len(one) != len(other) or sorted(one) == sorted(other):
+        return False
+    smaller, larger = sorted((sorted(one), sorted(other)))
+    return not any(
+        all(isclose(a * factor, b, rel_tol=0.035) for a, b in zip(smaller, larger, strict=True))
+        for factor in _CONVERSIONS
+    )
+
+
+def unmatched(one: Profile, other: Profile) -> list[Measure]:
+    """The measures that only the first has."""
+    return [
+        measure
+        for measure in one.measures - other.measures
+        if not any(map(measure.equals, other.measures))
+    ]
+
+
+def differing_details(one: Profile, other: Profile) -> list[str]:
+    """The names of the attributes to which both give a value, and not the same."""
+    return [
+        name
+        for name, value in one.details.items()
+        if (theirs := other.named_details.get(squash(fold(name)), value)) != value
+        and dimension_of(name) != "colour"  # compared word by word, in any language
+        and not _say_the_same(value, theirs)
+    ]
+
+
+def _say_the_same(one: str, other: str) -> bool:
+    ours, theirs = read_quantities(one), read_quantities(other)
+    if ours.measures and theirs.measures:
+        fewer, more = sorted((ours.measures, theirs.measures), key=len)
+        return all(any(map(measure.equals, more)) for measure in fewer)
+    if ours.numbers and theirs.numbers:
+        return ours.numbers <= theirs.numbers or theirs.numbers <= ours.numbers
+    words = set(usual_words(one)), set(usual_words(other))
+    return squash(one) == squash(other) or words[0] <= words[1] or words[1] <= words[0]
+
+
+def have_other_barcodes(one: Profile, other: Profile) -> bool:
+    """Shops may stock different variants of one product, so only single things count."""
+    return (
+        not (one.axes and other.axes)
+        and one.barcodes.isdisjoint(other.barcodes)
+        and any(map(is_worldwide, one.barcodes))
+        and any(map(is_worldwide, other.barcodes))
+    )
+
+
+def have_sibling_codes(one: Profile, other: Profile) -> bool:
+    """Whether each has a code that the other lacks, and the two are of one series."""
+    theirs = [code for code in other.codes if not one.spelling.has(code)]
+    return any(
+        are_siblings(code, their_code)
+        and is_specific(code) == is_specific(their_code)
+        and not (extension(code, their_code) or extension(their_code, code))
+        for code in one.codes
+        if theirs and not other.spelling.has(code)
+        for their_code in theirs
+    )
