@@ -34,13 +34,15 @@ def is_up_to_date() -> bool:
 
 
 def migrate() -> None:
-    """An empty database gets today's tables at once: replaying their history takes a second."""
+    """A new embedded database gets today's tables at once: their history takes a second."""
     loader = MigrationLoader(None)
-    if connection.introspection.table_names() or _does_more_than_models_say(loader):
+    is_blank = connection.vendor == "sqlite" and not connection.introspection.table_names()
+    if not is_blank or _does_more_than_models_say(loader):
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         return
     with connection.schema_editor() as editor:  # one transaction, so never half a store
-        for model in (MigrationRecorder.Migration, *apps.get_models()):
+        editor.create_model(MigrationRecorder.Migration)
+        for model in apps.get_models():
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
         MigrationRecorder.Migration.objects.bulk_create(
