@@ -10,7 +10,7 @@ from django.utils import timezone
 from catalog.attributes import likeness
 from catalog.matching.wording import keep_wording
 from catalog.models import CatalogChange, Listing, Offer, Product
-from core.bulk import exclusively, insert_rows, update_rows
+from core.bulk import among, exclusively, insert_rows, update_rows
 
 BATCH = 400
 
@@ -56,7 +56,7 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
     listings = defaultdict(list)
     for product_id, title, brand, category_id, pictures, *totals in (
         Listing.objects.public()
-        .filter(product__in=product_ids)
+        .filter(product__in=among(product_ids))
         .values_list("product", "title", "brand", "category", "pictures", *ReviewTotals._fields)
     ):
         cover = pictures[0] if pictures else ""
@@ -65,7 +65,7 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
     offers = defaultdict(list)
     for offer in (
         Offer.objects.public()
-        .filter(listing__product__in=product_ids)
+        .filter(listing__product__in=among(product_ids))
         .values_list(
             "listing__product",
             *("id", "shop", "shop__name", "price", "in_stock", "options", "condition"),
@@ -75,7 +75,9 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
         offers[offer[0]].append(offer)
 
     changed = {}
-    stored_cards = Product.objects.filter(id__in=product_ids).values_list("id", *_CARD_FIELDS)
+    stored_cards = Product.objects.filter(id__in=among(product_ids)).values_list(
+        "id", *_CARD_FIELDS
+    )
     for product_id, *stored in stored_cards:
         card = _card(listings[product_id], offers[product_id])
         if kept := shared.get(product_id):

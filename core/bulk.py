@@ -3,12 +3,13 @@
 import json
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar, cast
 
 from django.db import connection, models, transaction
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 Row = Sequence[Any]
@@ -28,6 +29,11 @@ def in_turns(items: Iterable[T], size: int) -> Iterator[list[T]]:
         if number and connection.vendor == "sqlite":
             time.sleep(0.01)
         yield batch
+
+
+def among(values: Collection[int] | Collection[str]) -> Any:
+    """For `field__in=`. Django would inspect and convert each value, which outweighs the query."""
+    return RawSQL(_marks(values), list(values)) if values else []
 
 
 def paged(rows: "models.QuerySet[Any, Any]", size: int) -> Iterator[list[Any]]:
@@ -133,7 +139,7 @@ def _field(model: type[models.Model], name: str) -> "models.Field[Any, Any]":
     return cast("models.Field[Any, Any]", model._meta.get_field(name))
 
 
-def _marks(columns: Sequence[object]) -> str:
+def _marks(columns: Collection[object]) -> str:
     return ", ".join(["%s"] * len(columns))
 
 

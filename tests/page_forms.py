@@ -23,7 +23,8 @@ class _Controls(HTMLParser):
                 return
             form = self.values.setdefault(given.get("form", self.current), {})
             values = form.setdefault(given["name"], [])
-            values.append(None if tag == "select" else given.get("value") or "")
+            unnamed = "on" if kind == "checkbox" else ""
+            values.append(None if tag == "select" else given.get("value") or unnamed)
             self.open = None if tag == "input" else values
 
     def handle_data(self, text):

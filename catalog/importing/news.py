@@ -6,7 +6,7 @@ from typing import Any
 
 from catalog.models import FedValues, Feed
 from catalog.saving.states import OfferState, Target
-from core.bulk import insert_rows
+from core.bulk import among, insert_rows
 
 # A sale's price, former price and dates only make sense together.
 _PRICING = ("price", "list_price", "planned_prices")
@@ -17,13 +17,14 @@ _Digests = dict[str, int]
 class FeedMemory:
     """Takes out of a batch's records whatever the feed also said last time."""
 
-    def __init__(self, feed: Feed, targets: Sequence[Target]) -> None:
-        self._feed = feed
+    def __init__(self, feed: Feed | None, targets: Sequence[Target]) -> None:
+        self._feed_id = feed.id if feed else None
         self._news: dict[OfferState, _Digests] = {}
-        ids = [pair.offer.id for target in targets for pair in target.pairs if pair.offer.id]
-        stored = dict(feed.values.filter(offer__in=ids).values_list("offer", "digests"))
-        for target in targets:
-            self._drop_unchanged(target, stored)
+        if feed:
+            ids = [pair.offer.id for target in targets for pair in target.pairs if pair.offer.id]
+            stored = dict(feed.values.filter(offer__in=among(ids)).values_list("offer", "digests"))
+            for target in targets:
+                self._drop_unchanged(target, stored)
 
     def _drop_unchanged(self, target: Target, stored: Mapping[int, _Digests]) -> None:
         record = target.record
@@ -45,9 +46,12 @@ class FeedMemory:
         if "product status" in unchanged:
             record.unlisted = None
 
+    def has_news_of(self, target: Target) -> bool:
+        return any(pair.offer in self._news for pair in target.pairs)
+
     def store(self) -> None:
         """Call in the transaction that wrote the batch."""
-        rows = ((self._feed.id, offer.id, digests) for offer, digests in self._news.items())
+        rows = ((self._feed_id, offer.id, digests) for offer, digests in self._news.items())
         insert_rows(
             FedValues, ("feed", "offer", "digests"), rows, unique=("feed", "offer"), replace=True
         )

@@ -55,5 +55,12 @@ class Staging:
         for key, its in groupby(rows, itemgetter(0)):
             yield key, [Piece(*pickle.loads(piece)) for _, piece in its]
 
+    def count(self) -> int:
+        return int(self._database.execute("SELECT count(*) FROM pieces").fetchone()[0])
+
+    def drop(self, rows: Iterable[int]) -> None:
+        """`products` no longer gives these. The file still has their keys."""
+        self._database.executemany("DELETE FROM pieces WHERE row = ?", zip(rows))
+
     def has(self, key: str) -> bool:
         return bool(self._database.execute("SELECT 1 FROM keys WHERE key = ?", [key]).fetchone())

@@ -67,7 +67,7 @@ class Tally:
         self._far_off_count = 0
         self._taken_off = 0
         database.executescript(
-            """DROP TABLE IF EXISTS seen; DROP TABLE IF EXISTS rejected;
+            """CREATE TABLE missing (offer INTEGER PRIMARY KEY);
             CREATE TABLE seen (offer INTEGER PRIMARY KEY, priced_listing INTEGER);
             CREATE TABLE rejected (row INTEGER PRIMARY KEY, key TEXT, sku TEXT, problem TEXT);
             CREATE INDEX rejected_keys ON rejected (key);
@@ -75,9 +75,10 @@ class Tally:
         )
 
     def reject(self, key: str, problem: Problem, sku: str) -> None:
-        self.report.add(problem)
         values = problem.row, key, sku, str(problem)
-        self._database.execute("INSERT OR IGNORE INTO rejected VALUES (?, ?, ?, ?)", values)
+        sql = "INSERT OR IGNORE INTO rejected VALUES (?, ?, ?, ?)"
+        if self._database.execute(sql, values).rowcount:  # the second pass meets it again
+            self.report.add(problem)
 
     def remark(self, remark: str, row: int) -> None:
         self._remark_counts[remark] += 1
@@ -97,11 +98,11 @@ class Tally:
                     )
                 if _ROUNDED.fullmatch(given.fields.get("sku", "")):
                     self.remark("SKUs that a spreadsheet has rounded, such as 1.2E+11", given.row)
-                if offer.id:
+                if not offer.is_new:
                     is_counted = offer.fields["price"] is not None and not listing.is_new
                     seen.append((offer.id, listing.id if is_counted else None))
             offers = [pair.offer for pair in target.pairs]
-            if target.listing.is_new or not any(offer.id for offer in offers):
+            if target.listing.is_new or all(offer.is_new for offer in offers):
                 self.report.products += any(each.fields["price"] is not None for each in offers)
             self._taken_off += sum(
                 _is_on_sale(each.stored) and not _is_on_sale(each.fields)
@@ -137,14 +138,18 @@ class Tally:
                 display = store_currency().display
                 examples.append(f"row {row} from {display(old)} to {display(new)}")
 
-    def is_missing(self, offer_id: int, key: str, sku: str) -> bool:
-        """A rejected row's offer is in the file, though nothing could be done for it."""
-        found = self._database.execute(
-            """SELECT 1 FROM seen WHERE offer = ? UNION ALL SELECT 1 FROM rejected WHERE key = ?
-            UNION ALL SELECT 1 FROM rejected WHERE sku = ? AND sku != ''""",
-            (offer_id, key, sku),
-        )
-        return not found.fetchone()
+    def note_missing(self, offers: Sequence[tuple[int, str, str]]) -> int:
+        """Of these (id, listing key, SKU). A rejected row's offer is in the file all the same."""
+        return self._database.executemany(
+            """INSERT INTO missing SELECT ?1 WHERE NOT EXISTS (
+                SELECT 1 FROM seen WHERE offer = ?1
+                UNION ALL SELECT 1 FROM rejected WHERE key = ?2
+                UNION ALL SELECT 1 FROM rejected WHERE sku = ?3 AND sku != '')""",
+            offers,
+        ).rowcount
+
+    def missing_offers(self) -> Iterator[int]:
+        return (id_ for (id_,) in self._database.execute("SELECT offer FROM missing"))
 
     def rejected_rows(self) -> Iterator[tuple[int, str]]:
         """In order, with their problems. A product's other rows come too, since they belong."""
@@ -155,7 +160,7 @@ class Tally:
             ORDER BY row"""
         )
 
-    def finish(self, listed_before: int) -> CatalogReport:
+    def finish(self) -> None:
         report = self.report
         (known,) = self._database.execute(
             "SELECT count(DISTINCT priced_listing) FROM seen"
@@ -165,6 +170,9 @@ class Tally:
             more = self._remark_counts[remark] - len(rows)
             named = f"row{'s' * (len(rows) > 1)} {', '.join(map(str, sorted(rows)))}"
             report.notes.append(f"{remark}: {named}{f' and {more:,} more' if more else ''}.")
+
+    def warn_of_mistakes(self, listed_before: int) -> None:
+        report = self.report
         # One price that is far too high sells nothing. One that is far too low sells at once.
         if self._far_off[True] or self._far_off_count > 1:
             examples = "; ".join([*self._far_off[True], *self._far_off[False]][:3])
@@ -176,7 +184,6 @@ class Tally:
         gone = self._taken_off + report.unlisted
         if gone >= _MANY_OFFERS and gone * 2 > listed_before:
             report.warnings.append(f"{gone:,} of your {listed_before:,} offers leave the store.")
-        return report
 
 
 def _is_on_sale(fields: Any) -> bool:

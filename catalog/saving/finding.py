@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
 from catalog.attributes import likeness, tidy_value
-from catalog.models import Listing, Offer
+from catalog.models import Offer
 from catalog.saving.records import (
     MAX_VARIANTS,
     ListingRecord,
@@ -18,6 +18,7 @@ from catalog.saving.records import (
     listing_key,
 )
 from catalog.saving.states import ListingState, OfferState, Pair, Target, load_listings
+from core.bulk import among
 from shops.models import Shop
 
 UNNAMED_OPTIONS = ("Option 1", "Option 2", "Option 3")
@@ -31,16 +32,20 @@ class NotPlacedError(Exception):
 
 
 class Finder:
-    """For one batch of records. `is_in_file` tells whether the whole file names a listing's key."""
+    """For one batch of records. `is_in_file` tells whether the whole file names a listing's key.
+
+    It is None for a shop's first file, which names them all.
+    """
 
     def __init__(
-        self, shop: Shop, records: Sequence[ListingRecord], is_in_file: Callable[[str], bool]
+        self, shop: Shop, records: Sequence[ListingRecord], is_in_file: Callable[[str], bool] | None
     ) -> None:
-        self._is_in_file = is_in_file
+        self._is_in_file = is_in_file or (lambda key: True)
         self._by_key: dict[str, ListingState] = {}
         self._by_sku: dict[str, list[_Place]] = defaultdict(list)
         if shop.id:
-            for listing in load_listings(shop.id, _candidate_ids(shop, records)).values():
+            ids = _candidate_ids(shop, records, by_key_only=is_in_file is None)
+            for listing in load_listings(shop.id, ids).values():
                 self._by_key[listing.fields["key"]] = listing
                 for offer in listing.offers:
                     if sku := offer.fields["sku"]:
@@ -145,16 +150,15 @@ class Finder:
         return Pair(given, offer, target.listing)
 
 
-def _candidate_ids(shop: Shop, records: Sequence[ListingRecord]) -> set[int]:
-    found = dict(
-        Listing.objects.filter(shop=shop, key__in=[each.key for each in records]).values_list(
-            "key", "id"
-        )
-    )
-    others = [each for each in records if each.handle or each.key not in found]
-    skus = {offer.fields.get("sku") for each in others for offer in each.offers} - {None, ""}
-    ids = set(Offer.objects.filter(shop=shop, sku__in=skus).values_list("listing", flat=True))
-    titled = Listing.objects.filter(shop=shop, key__in=[_title_key(each) for each in others])
+def _candidate_ids(shop: Shop, records: Sequence[ListingRecord], *, by_key_only: bool) -> set[int]:
+    keys = [each.key for each in records]
+    found = dict(shop.listings.filter(key__in=among(keys)).values_list("key", "id"))
+    if by_key_only:
+        return set(found.values())
+    others = [r for r, key in zip(records, keys, strict=True) if r.handle or key not in found]
+    skus = {offer.fields.get("sku", "") for each in others for offer in each.offers} - {""}
+    ids = set(shop.offers.filter(sku__in=among(skus)).values_list("listing", flat=True))
+    titled = shop.listings.filter(key__in=among([_title_key(each) for each in others]))
     return ids.union(found.values(), titled.values_list("id", flat=True))
 
 

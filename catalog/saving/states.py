@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from catalog.models import Listing, Offer
 from catalog.saving.records import LISTING_DEFAULTS, OFFER_DEFAULTS, ListingRecord, OfferRecord
+from core.bulk import among
 
 NEW_LISTING: dict[str, Any] = {**LISTING_DEFAULTS, "attributes": {}, "is_draft": False, "key": ""}
 
@@ -77,7 +78,7 @@ class Target:
 def load_listings(shop_id: int, ids: Collection[int]) -> dict[int, ListingState]:
     """Each with all its offers."""
     listings = {}
-    rows = Listing.objects.filter(id__in=ids).values_list(
+    rows = Listing.objects.filter(id__in=among(ids)).values_list(
         "id", "shop", "product", "rating_count", "opinion_count", "takedown", *NEW_LISTING
     )
     for id_, owner_id, product_id, ratings, opinions, takedown, *values in rows:
@@ -86,7 +87,7 @@ def load_listings(shop_id: int, ids: Collection[int]) -> dict[int, ListingState]
             listings[id_] = ListingState(
                 stored, stored.copy(), id_, product_id, bool(ratings or opinions), bool(takedown)
             )
-    offers = Offer.objects.filter(listing__in=listings).order_by("id")
+    offers = Offer.objects.filter(listing__in=among(listings)).order_by("id")
     for id_, listing_id, *values in offers.values_list("id", "listing", *OFFER_DEFAULTS):
         stored = dict(zip(OFFER_DEFAULTS, values, strict=True))
         listings[listing_id].offers.append(OfferState(stored, stored.copy(), id_))

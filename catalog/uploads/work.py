@@ -12,8 +12,9 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from catalog.feeds.health import note_run
-from catalog.importing.importer import ImportOptions, Watcher, import_catalog
+from catalog.importing.importer import import_catalog
 from catalog.importing.layout import LIMITS, ColumnMap, Layout
+from catalog.importing.options import ImportOptions, Watcher
 from catalog.models import Upload
 from core.errors import RefusalError
 from core.progress import Progress

@@ -10,7 +10,8 @@ from django.utils import timezone
 from accounts.models import User
 from activity.events import import_events
 from activity.sales import import_sales
-from catalog.importing.importer import ImportOptions, import_catalog
+from catalog.importing.importer import import_catalog
+from catalog.importing.options import ImportOptions
 from core.progress import Progress
 from core.store import describe_store
 from marketplace.demo.files import write_demo_files

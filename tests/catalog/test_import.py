@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from catalog.importing import importer
+from catalog.importing import passes
 from catalog.models import CatalogChange, Offer, PriceChange
 from shops.models import Shop
 
@@ -102,8 +102,8 @@ def test_a_file_with_no_good_row_fails_and_makes_no_shop(operator):
 
 def test_an_import_cut_off_midway_can_be_run_again(operator, monkeypatch):
     rows = [{"sku": n, "title": f"Mug {n}", "price": n} for n in range(1, 6)]
-    monkeypatch.setattr(importer, "BATCH", 2)
-    write = importer.write_targets
+    monkeypatch.setattr(passes, "BATCH", 2)
+    write = passes.write_targets
 
     def cut_off_in_second_batch(shop, changes):
         write(shop, changes)
@@ -111,7 +111,7 @@ def test_an_import_cut_off_midway_can_be_run_again(operator, monkeypatch):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(importer, "write_targets", cut_off_in_second_batch)
+        patch.setattr(passes, "write_targets", cut_off_in_second_batch)
         with pytest.raises(CommandError, match="Interrupted"):
             operator.catalog("a", rows)
     assert operator.catalog("a", rows)["added"] == 3

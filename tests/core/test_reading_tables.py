@@ -1,15 +1,19 @@
 """Files as people really save them, read through the catalog and events importers."""
 
 import gzip
+import io
 import re
+import zipfile
 from datetime import UTC, datetime
 
+import openpyxl
 import pytest
 from django.core.management.base import CommandError
 
 from activity.models import Event
 from catalog.importing import layout
 from catalog.models import Listing
+from core.tables.sources import xml_items
 from core.tables.sources.sheet import Limits
 from shops.models import Shop
 
@@ -183,3 +187,116 @@ def test_dates_that_could_go_either_way_are_not_guessed(operator):
 def test_an_impossible_time_is_rejected(operator, time):
     report = import_times(operator, "2024-01-01", time)
     assert (report["imported"], report["problems"][0]["value"]) == (1, time)
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def zipped(**files):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+HEADER = ["SKU", "Title", "Price", "Stock"]
+
+
+def test_a_workbooks_numbers_are_never_ambiguous(operator):
+    rows = [["Spring"], HEADER, [7, "Mug", 1.234, 1200], ["008", "Cup", "4,50", None]]
+    report = operator.catalog("a", workbook(List=[*rows, [9, "Jug", "#DIV/0!"]]))
+    assert stored(operator) == [("7", "Mug", "1.23", "1200"), ("008", "Cup", "4.50", "")]
+    assert [(each["row"], each["value"]) for each in report["problems"]] == [(5, "#DIV/0!")]
+
+
+def test_every_sheet_with_the_same_header_is_read_and_the_others_are_named(operator):
+    book = workbook(
+        Terms=[["Pay within 30 days"]], Mugs=[HEADER, [1, "Mug", 5]], Cups=[HEADER, [2, "Cup", 6]]
+    )
+    assert "'Terms'" in operator.catalog("a", book)["notes"][-1]
+    assert [row[1] for row in stored(operator)] == ["Mug", "Cup"]
+
+
+@pytest.mark.parametrize("corner", ["XFD1048576", "ZZ140000"])
+def test_a_workbook_with_a_cell_in_the_far_corner_is_refused(operator, corner):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(List=[HEADER, [1, "Mug", 5]])))
+    book.active[corner] = "x"
+    book.save(file := io.BytesIO())
+    with pytest.raises(CommandError, match="cells too far out"):
+        operator.catalog("a", file.getvalue())
+
+
+def test_a_zipped_file_is_read_unless_it_is_too_large_or_not_alone(operator, monkeypatch):
+    operator.catalog("a", zipped(list=CLEAN))
+    assert stored(operator) == EXPECTED
+    with pytest.raises(CommandError, match="holds 2 files"):
+        operator.catalog("a", zipped(one=CLEAN, two=CLEAN))
+    monkeypatch.setattr(layout, "LIMITS", Limits(megabytes=1, rows=2))
+    with pytest.raises(CommandError, match="more than 1 MB"):
+        operator.catalog("a", zipped(list=" " * 2**21))
+
+
+def test_a_tab_file_that_never_quotes_may_begin_a_cell_with_a_quote(operator):
+    operator.catalog("a", 'sku\ttitle\tprice\n1\t"Big mug\t5\n2\tPan, 12" wide\t6\n')
+    assert [row[1:3] for row in stored(operator)] == [
+        ('"Big mug', "5.00"),
+        ('Pan, 12" wide', "6.00"),
+    ]
+
+
+def test_the_last_row_of_a_file_that_was_cut_short_is_not_believed(operator):
+    whole = "".join(f"{n},Mug,129,5\n" for n in range(9))
+    report = operator.catalog("a", f"sku,title,price,stock\n{whole}9,Mug,12")
+    assert "cut short" in report["problems"][0]["reason"]
+    assert {row[2] for row in stored(operator)} == {"129.00"}
+
+
+def test_codes_and_choices_that_a_program_wrote_as_floats_are_read(operator):
+    operator.catalog("a", "sku,title,price,barcode,active\n1001.0,Mug,5,4006381333931.0,0.0\n")
+    (row,) = operator.export("catalog", "--shop", "a")
+    assert (row["sku"], row["barcode"], row["status"]) == ("1001", "4006381333931", "hidden")
+
+
+def feed(title, before=""):
+    item = f"<item><g:id>1</g:id><title>{title}</title><g:price>5 USD</g:price></item>"
+    return f"{before}<rss><channel><title>Shop</title>{item}</channel></rss>"
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Salt & café",
+        "Salt &amp; caf&eacute;",
+        "<![CDATA[Salt & café]]>",
+        "Salt &#38;\x01 caf&#xe9;",
+    ],
+)
+@pytest.mark.parametrize("chunk", [7, 2**16])
+def test_a_feed_made_by_hand_keeps_its_text(operator, monkeypatch, title, chunk):
+    monkeypatch.setattr(xml_items, "_CHUNK", chunk)
+    operator.catalog("a", feed(title, before='\n\n\n\n\n\n\n\n<?xml version="1.0"?>'))
+    assert stored(operator) == [("1", "Salt & café", "5.00", "")]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (feed("Mug")[:-20], "broken or cut short at line 1"),
+        (feed("&a;", before='<!DOCTYPE rss [<!ENTITY a "aaaa">]>'), "declares entities"),
+        (feed("<x>" * 60 + "</x>" * 60), "nested more than 50"),
+        ("<html><body>Sign in</body></html>", "no item, entry or product"),
+    ],
+    ids=["cut short", "entities", "depth", "a web page"],
+)
+def test_an_unusable_feed_is_refused_by_its_cause(operator, content, cause):
+    with pytest.raises(CommandError, match=cause):
+        operator.catalog("a", content)
+    assert not Shop.objects.exists()

@@ -4,8 +4,9 @@ from typing import IO, Any
 from django.core.management.base import CommandParser
 
 from catalog.importing.formats.detection import FORMATS
-from catalog.importing.importer import ImportOptions, Watcher, import_catalog
+from catalog.importing.importer import import_catalog
 from catalog.importing.layout import ColumnMap
+from catalog.importing.options import ImportOptions, Watcher
 from core.commands import ImportCommand
 from core.errors import RefusalError
 from core.tables.report import Report

@@ -22,7 +22,7 @@ def workbook_sheets(data: bytes) -> list[Sheet]:
         raise _too_large(f"is larger than {MOST_MEGABYTES} MB")
     if data.startswith(b"PK") and _unpacked_size(data) > MOST_UNPACKED_MEGABYTES * MEGABYTE:
         raise _too_large(f"unpacks to more than {MOST_UNPACKED_MEGABYTES} MB")
-    # One cell in a sheet's far corner makes the reader ask for terabytes, which ends its process.
+    # One stray cell far out makes the reader ask for gigabytes, and failing that end its process.
     try:
         reader = subprocess.run(
             python_command("core.tables.sources.workbook_reader", MOST_ROWS),

@@ -24,7 +24,7 @@ _Row = tuple[int, list[str], list[int]]
 
 def _read(data: bytes, most_rows: int) -> list[tuple[str, list[_Row]]] | str:
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets, count = [], 0
         for each in book.sheets_metadata:
             if each.visible == SheetVisibleEnum.Visible:
@@ -36,8 +36,10 @@ def _read(data: bytes, most_rows: int) -> list[tuple[str, list[_Row]]] | str:
                 sheets.append((each.name, filled))
     except PasswordError:
         return "The workbook is locked with a password. Save it without one."
-    except CalamineError:
-        return "This is not a workbook, or it is damaged. Save the sheet as CSV, and use that."
+    except CalamineError as error:
+        is_sprawling = "limit exceeded" in str(error)
+        reason = "has cells too far out to be read" if is_sprawling else "is damaged, or is none"
+        return f"The workbook {reason}. Save the sheet as CSV, and use that."
     return sheets
 
 

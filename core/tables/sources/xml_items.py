@@ -63,7 +63,7 @@ def _mended(text: IO[str]) -> Iterator[str]:
                 in_cdata = part != "]]>"
             elif not in_cdata:
                 parts[at] = _FOREIGN_AMPERSAND.sub(_escaped, part)
-        is_first = False
+        is_first = is_first and not mark
         yield "".join(parts)
     yield pending
 
