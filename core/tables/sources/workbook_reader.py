@@ -24,7 +24,7 @@ _Row = tuple[int, list[str], list[int]]
 
 def _read(data: bytes, most_rows: int) -> list[tuple[str, list[_Row]]] | str:
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets, count = [], 0
         for each in book.sheets_metadata:
             if each.visible == SheetVisibleEnum.Visible:
