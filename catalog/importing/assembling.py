@@ -15,7 +15,8 @@ Reject = Callable[[Problem, str], None]  # also takes the row's SKU
 def assemble(key: str, pieces: Sequence[Piece], reject: Reject) -> ListingRecord | None:
     handle = handle_of(key)
     if len(pieces) > 1:
-        pieces = _without_translations(pieces)
+        pieces = _with_locations_added_up(_without_translations(pieces))
+        handle = handle or _shared_title(pieces)
     if not handle:
         return _single(pieces, reject)
 
@@ -33,7 +34,8 @@ def assemble(key: str, pieces: Sequence[Piece], reject: Reject) -> ListingRecord
     variants = _distinct([each for each in good if each.offer is not None], head, pieces, reject)
     if not variants and any(each.offer is not None for each in pieces):
         return None
-    return _product(handle, head, variants, [each for each in good if each.role == Role.PICTURE])
+    pictures = [each for each in good if each.offer is None and each is not head]
+    return _product(handle, head, variants, pictures)
 
 
 def _single(pieces: Sequence[Piece], reject: Reject) -> ListingRecord | None:
@@ -72,6 +74,33 @@ def _without_translations(pieces: Sequence[Piece]) -> list[Piece]:
             kept.append(piece)
             originals.add(piece.sku or piece.handle)
     return kept
+
+
+def _with_locations_added_up(pieces: Sequence[Piece]) -> list[Piece]:
+    """An inventory file has a row for each variant in each warehouse."""
+    variants: dict[object, dict[str, Piece]] = defaultdict(dict)
+    kept = []
+    for piece in pieces:
+        if piece.location and piece.offer is not None:
+            places = variants[piece.sku, str(piece.offer.get("options"))]
+            if places.setdefault(piece.location, piece) is piece and len(places) > 1:
+                first = next(iter(places.values()))
+                assert first.offer is not None
+                first.problem = first.problem or piece.problem  # a part is not the sum
+                if (stock := piece.offer.get("stock")) is not None:
+                    first.offer["stock"] = min((first.offer.get("stock") or 0) + stock, 2**31 - 1)
+                continue
+        kept.append(piece)
+    return kept
+
+
+def _shared_title(pieces: Sequence[Piece]) -> str:
+    """Rows without SKUs that share a title, and differ in size or the like, are its variants."""
+    first = pieces[0]
+    if first.sku or len({str(each.attributes) for each in pieces}) == 1:
+        return ""
+    title = first.listing.get("title") or ""
+    return title if len(title) <= 200 else ""
 
 
 def _find_own_row(handle: str, pieces: Sequence[Piece]) -> None:

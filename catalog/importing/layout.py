@@ -11,10 +11,10 @@ from catalog.importing.formats.base import (
     OPTION,
     PRICES,
     attribute_column,
-    names_a_price,
     option_column,
 )
 from catalog.importing.formats.detection import FORMATS, detect_format
+from catalog.importing.formats.headings import names_a_price
 from catalog.importing.formats.plain import Plain
 from core.errors import RefusalError
 from core.money import store_currency

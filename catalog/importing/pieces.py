@@ -34,6 +34,7 @@ class Piece:
     # The options of its variants by SKU, where they do not state their own.
     members: dict[str, dict[str, Any]] = field(default_factory=dict)
     option_names: dict[str, str] = field(default_factory=dict)
+    location: str = ""  # its stock is that of one warehouse, and other rows may add theirs
     is_translation: bool = False
     spare_title: str = ""  # for a new product, from a file without titles
     remark: str = ""

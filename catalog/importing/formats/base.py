@@ -1,24 +1,27 @@
 """What all formats share. A format is its words, plus the rule by which its rows form products."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from catalog.importing.formats import readers
+from catalog.importing.formats.headings import Tax, price_stems
 from catalog.importing.formats.vocabulary import listed, word_file, words
 from catalog.importing.pieces import Piece
 from catalog.models import Offer
 from catalog.saving.records import LISTING_DEFAULTS, OFFER_DEFAULTS
 from catalog.saving.sales import sale_terms
 from core.money import store_currency
-from core.tables.cells import Code, Reader, Text, spaced
+from core.tables.cells import Code, Reader, Text
 from core.tables.header import Column, Vocabulary, heading_key
-from core.tables.numbers import Money, SameCurrency
+from core.tables.numbers import SameCurrency
 from core.tables.reading import Record
 from core.tables.report import Problem
 
 OPTION = "option:"
+# Any list may happen to have one of a platform's headings.
+ENOUGH_SIGNS = 2
 PRICES = ("price", "price_before_tax", "regular_price", "sale_price")
 # A bad cell in one of these costs only its own variant, even in the row that describes the product.
 OFFER_COLUMNS = frozenset(
@@ -36,6 +39,15 @@ _OFFER_FIELDS = {"status": "unlisted", "variant_image": "image"} | {
     )
 }
 _NUMBERED = re.compile(r"\d+")
+# Their cells may speak for another column, as "sold out" does under Stock.
+_LOOSE_COLUMNS = ("stock", "availability", "status", "hidden")
+_AMOUNTS = (*PRICES, "list_price", "cost")
+
+
+class Amount(NamedTuple):
+    stem: str
+    column: str
+    tax: Tax
 
 
 class Format:
@@ -56,10 +68,16 @@ class Format:
     def signs(cls) -> set[str]:
         return set(map(heading_key, word_file(cls.name)["signs"]))
 
+    def fit(self, headings: Sequence[str]) -> int:
+        """How many signs of this format the header shows."""
+        keys = set(map(heading_key, headings))
+        sure = map(heading_key, word_file(self.name).get("sure_signs", ()))
+        return len(self.signs() & keys) + ENOUGH_SIGNS * len(keys.intersection(sure))
+
     def readers(self) -> dict[str, Reader]:
         """By column. One that its words name and that has no reader here is text."""
         return {
-            **{name: self._money() for name in (*PRICES, "list_price", "cost")},
+            **{name: readers.Price() for name in _AMOUNTS},
             **{name: Code(200) for name in ("sku", "barcode", "model", "id", "parent")},
             "handle": Code(255),
             "title": readers.EscapedText(1000),
@@ -74,16 +92,12 @@ class Format:
             "stock": readers.Stock(),
             "availability": readers.Availability(),
             "status": readers.Status(),
+            "hidden": readers.Hidden(),
             "condition": readers.Condition(),
             "manufactured": readers.Manufactured(),
             "warranty": readers.Warranty(200),
             "currency": SameCurrency(store_currency()),
         }
-
-    def _money(self) -> Money:
-        reader = Money(store_currency())
-        reader.units = (*reader.units, *words("plain", "price_units"))
-        return reader
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -113,12 +127,47 @@ class Format:
         return Vocabulary(list(self.columns.values()))
 
     def known_columns(self, headings: list[str]) -> dict[int, Column]:
-        known = self.vocabulary.columns(headings)
+        headings = ["" if _is_false_friend(each) else each for each in headings]
+        amounts = {at: found for at, each in enumerate(headings) if (found := self.amount(each))}
+        others = ["" if at in amounts else each for at, each in enumerate(headings)]
+        known = self.vocabulary.columns(others) | self._amount_columns(amounts)
         for at, heading in enumerate(headings):  # "Image 2"
             if at not in known and _NUMBERED.search(heading):
                 numbered = self.vocabulary.columns([_NUMBERED.sub("", heading)]).get(0)
                 if numbered and numbered.gathers:
                     known[at] = numbered
+        return known
+
+    def amount(self, heading: str) -> Amount | None:
+        """What a heading such as "Unit price (EUR, incl. VAT)" comes down to."""
+        if heading and not _is_false_friend(heading):
+            for stem, tax in price_stems(heading, self.columns["price"].reader.units):
+                if column := self.vocabulary.columns([stem]).get(0):
+                    return Amount(stem, column.name, tax) if column.name in _AMOUNTS else None
+        return None
+
+    def _amount_columns(self, amounts: dict[int, Amount]) -> dict[int, Column]:
+        """Of prices with and without tax, shoppers pay the one with."""
+
+        def best(chosen: Callable[[Amount], bool]) -> dict[int, Column]:
+            places = [at for at, each in amounts.items() if chosen(each)]
+            found = self.vocabulary.columns([amounts[at].stem for at in places])
+            return {places[at]: column for at, column in found.items()}
+
+        def prices(tax: Tax) -> dict[int, Column]:
+            return best(lambda each: each.column == "price" and each.tax is tax)
+
+        known = best(
+            lambda each: (
+                each.column == "cost" or (each.column != "price" and each.tax is not Tax.EXCLUDED)
+            )
+        )
+        known |= prices(Tax.INCLUDED) or prices(Tax.UNSAID)
+        before_tax = self.columns["price_before_tax"]
+        if before_tax not in known.values():
+            known |= dict.fromkeys(list(prices(Tax.EXCLUDED))[:1], before_tax)
+        if any(each.name in ("price", "regular_price") for each in known.values()):
+            return {at: each for at, each in known.items() if each is not before_tax}
         return known
 
     def other_column(self, heading: str) -> Column | None:
@@ -134,13 +183,13 @@ class Format:
     def piece(self, record: Record) -> Piece:
         """The row as one offer, with what it says of its product."""
         values = record.values
+        for name in self._loose_columns:
+            if type(values.get(name)) is readers.Elsewhere:
+                values.pop(name).apply(record)
         if "short_description" in values and "description" not in values:
             values["description"] = values["short_description"]
         listing = _given(values, _LISTING_FIELDS, LISTING_DEFAULTS)
         offer = _given(values, _OFFER_FIELDS, OFFER_DEFAULTS)
-        if isinstance(offer.get("stock"), str):
-            offer["availability"] = offer["stock"]
-            offer["stock"] = None
         if "price" not in offer or not self._has_one_price:
             self._settle_price(record, offer)
         attributes = record.extras
@@ -148,6 +197,10 @@ class Format:
             offer["options"] = options
         handle = values.get("handle") or ""
         return Piece(record.row, handle, listing, attributes, offer, record.problem)
+
+    @cached_property
+    def _loose_columns(self) -> list[str]:
+        return [name for name in _LOOSE_COLUMNS if name in self.present]
 
     @cached_property
     def _has_one_price(self) -> bool:
@@ -201,19 +254,8 @@ def option_column(name: str) -> Column:
     return Column(OPTION + name, Text(200), is_extra=True)
 
 
-def names_a_price(heading: str) -> bool:
-    return _has_part(heading, "price_parts")
-
-
-def is_for_shoppers(name: str) -> bool:
-    """Whether an attribute of this name can be shown: not if it may be a cost or a supplier."""
-    is_unwanted = spaced(name) in words("plain", "unwanted")
-    return not (is_unwanted or names_a_price(name) or _has_part(name, "private_parts"))
-
-
-def _has_part(name: str, kind: str) -> bool:
-    text = " ".join(each for each in spaced(name).split() if each not in words("plain", "harmless"))
-    return any(part in text for part in words("plain", kind))
+def _is_false_friend(heading: str) -> bool:
+    return heading.casefold() in words("plain", "false_friends")
 
 
 def hide(offer: dict[str, Any]) -> None:

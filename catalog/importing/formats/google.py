@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from catalog.importing.formats import readers
-from catalog.importing.formats.base import is_for_shoppers
+from catalog.importing.formats.headings import is_for_shoppers
 from catalog.importing.formats.plain import Plain
 from catalog.importing.formats.vocabulary import words
 from catalog.importing.pieces import Piece
@@ -24,26 +24,42 @@ class _SaleDates(Reader):
         return self._start.read(start) if start else None, self._end.read(end) if end else None
 
 
+class _Structured(Text):
+    """A text, after a word on whether a machine wrote it."""
+
+    def read(self, cell: str) -> str | None:
+        text = re.sub(r"^(?:trained_algorithmic_media|default)?:", "", cell)
+        return super().read(text[1:-1] if text.startswith('"') and text.endswith('"') else text)
+
+
 class Google(Plain):
     name = "google"
     spare_columns = (*Plain.spare_columns, "category")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_atom = False
 
     def readers(self) -> dict[str, Reader]:
         return super().readers() | {
             "title": readers.EscapedText(1000),
             "category": readers.NamedCategoryPath(r"\n|,(?=[^\s>][^,>]*>)"),
             "sale_dates": _SaleDates(),
+            "variant_options": Text(5000, multiline=True),
+            "structured_title": _Structured(1000),
+            "structured_description": _Structured(50_000, multiline=True),
             "details": Text(50_000, multiline=True),
         }
 
     def known_columns(self, headings: list[str]) -> dict[int, Column]:
         known = super().known_columns([each.removeprefix("g:") for each in headings])
+        self._is_atom = "updated" in headings or "published" in headings
         # Atom's own `published` is a date.
         return {at: each for at, each in known.items() if headings[at] != "published"}
 
     def other_column(self, heading: str) -> Column | None:
         name = spaced(heading.removeprefix("g:"))
-        if name.startswith(words("google", "settings")):
+        if name.startswith(words("google", "settings")) or (name == "author" and self._is_atom):
             return None
         return super().other_column(name.capitalize() if heading.islower() else heading)
 
@@ -51,6 +67,9 @@ class Google(Plain):
         values = record.values
         if dates := values.get("sale_dates"):
             values["sale_starts"], values["sale_ends"] = dates
+        for name in ("title", "description"):
+            if text := values.get(f"structured_{name}"):
+                values.setdefault(name, text)
         if barcodes := values.get("barcode"):  # an item may give several
             values["barcode"] = re.sub(
                 r"(?<=^\d{8})[ ,]+\d{8,}.*|(?<=\d{12})[ ,]+\d{8,}.*", "", barcodes
@@ -58,7 +77,8 @@ class Google(Plain):
         piece = super().piece(record)
         assert piece.offer is not None
         if values.get("price") is not None and "list_price" not in self.present:
-            piece.offer.setdefault("list_price", None)  # a feed drops the element when a sale ends
+            # A feed drops the element when a sale ends or is called off.
+            piece.offer = {"list_price": None, "planned_prices": []} | piece.offer
         for detail in re.split(r"\n|,(?=[^:,]*:[^:,]+:)", values.get("details") or ""):
             name, _, value = detail.rpartition(":")
             if (name := name.rpartition(":")[2].strip()[:100]) and is_for_shoppers(name):
@@ -67,6 +87,11 @@ class Google(Plain):
             names = [
                 each for each in piece.attributes if each.lower() in words("google", "options")
             ]
-            if names:
-                piece.offer["options"] = {name: piece.attributes.pop(name) for name in names}
+            options = {name: piece.attributes.pop(name) for name in names}
+            for option in re.split(r"\n|,(?=[^:,]+:)", values.get("variant_options") or ""):
+                name, _, value = (each.strip() for each in option.partition(":"))
+                if name and value:
+                    options[name[:100].capitalize()] = value[:200]
+            if options:
+                piece.offer["options"] = options
         return piece

@@ -1,27 +1,26 @@
 """Magento's product CSV. A configurable product lists its variants, and may come after them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from catalog.importing.formats import readers
-from catalog.importing.formats.base import (
-    Format,
-    allow_backorders,
-    attribute_column,
-    is_for_shoppers,
-)
+from catalog.importing.formats.base import ENOUGH_SIGNS, Format, allow_backorders, attribute_column
+from catalog.importing.formats.headings import is_for_shoppers
 from catalog.importing.formats.vocabulary import words
 from catalog.importing.pieces import Piece, Role
 from catalog.saving.records import listing_key
 from core.tables.cells import CellError, Reader
-from core.tables.header import Column
+from core.tables.dates import Moment
+from core.tables.header import Column, heading_key
 from core.tables.reading import Record
 
 # name=value pairs with commas between them. A value may be quoted, or hold commas without.
 _PAIR = re.compile(r'(?:^|,)(\w+)=("(?:[^"]|"")*"(?:\|"(?:[^"]|"")*")*|.*?)(?=,\w+=|$)', re.S)
+_AMERICAN_TIME = re.compile(r"(?:[1-9]|1[0-2])/\d\d?/\d\d, \d\d?:\d\d\s[AP]M")
+_STOCK_SOURCES = {"sourcecode", "sku", "quantity"}
 _SOLD_HERE = ("simple", "virtual", "downloadable")
 _NOT_VISIBLE = ("not visible individually", "1")
 _AMONG_ATTRIBUTES = ("brand", "barcode", "model", "cost", "condition")
@@ -32,18 +31,46 @@ class _CategoryPath(readers.CategoryPath):
         return super().read(re.sub(r"(?:^|(?<=[,|]))Default Category/?", "", cell))
 
 
+class _Timestamp(Moment):
+    """Read only for the order of day and month, which the sale dates share."""
+
+    def observe(self, cell: str, row: int) -> None:
+        super().observe(cell, row)
+        if not self.day_first and _AMERICAN_TIME.fullmatch(cell):
+            self.day_first.add(False)
+
+    def settle(self, heading: str, others: Sequence[Reader]) -> None:
+        """They may stay ambiguous."""
+
+    def read(self, cell: str) -> None:
+        return None
+
+
 class Magento(Format):
     name = "magento"
+    spare_columns = (*Format.spare_columns, "timestamp")
 
     def __init__(self) -> None:
         super().__init__()
         self._meaning = lru_cache(4096)(self._attribute_meaning)
+
+    def fit(self, headings: Sequence[str]) -> int:
+        has_sources = _STOCK_SOURCES.issubset(map(heading_key, headings)) and len(headings) <= 4
+        return ENOUGH_SIGNS if has_sources else super().fit(headings)
+
+    def known_columns(self, headings: list[str]) -> dict[int, Column]:
+        known = super().known_columns(headings)
+        if self.columns["location"] in known.values():  # a source's status says "in stock"
+            status, availability = self.columns["status"], self.columns["availability"]
+            return {at: availability if each is status else each for at, each in known.items()}
+        return known
 
     def readers(self) -> dict[str, Reader]:
         return super().readers() | {
             "category": _CategoryPath(r"(?<!\\),(?!\s)|\|", r"(?<!\\)/"),
             "status": readers.Status(hidden=["2"]),
             "backorders": readers.Flag(["2", "101"]),
+            "timestamp": _Timestamp(),
             "manage_stock": readers.Flag(),
             "use_config_manage_stock": readers.Flag(),
         }
@@ -57,7 +84,8 @@ class Magento(Format):
         last = None
         for record in records:
             values = record.values
-            if last and "sku" not in values and not record.problem and "price" not in values:
+            adds_to_last = "type" in self.present and values.keys().isdisjoint(("sku", "type"))
+            if last and adds_to_last and not record.problem:
                 if images := values.get("image"):
                     last.listing["images"] = [*last.listing.get("images", ()), *images]
             else:
@@ -80,6 +108,9 @@ class Magento(Format):
         if values.get("manage_stock") is False and not values.get("use_config_manage_stock"):
             offer |= {"stock": None, "availability": ""}
         allow_backorders(offer, allowed=values.get("backorders"))
+        piece.location = values.get("location") or ""
+        if piece.location and offer.pop("availability", None):
+            offer["stock"] = 0
         piece.is_translation = (values.get("store_view") or "admin") != "admin"
         kind = (values.get("type") or "simple").lower()
         is_hidden = (values.get("visibility") or "").lower() in _NOT_VISIBLE

@@ -6,26 +6,29 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from catalog.importing.formats import readers
-from catalog.importing.formats.base import (
-    PRICES,
-    Format,
-    allow_backorders,
-    hide,
-    is_for_shoppers,
-)
+from catalog.importing.formats.base import ENOUGH_SIGNS, PRICES, Format, allow_backorders, hide
+from catalog.importing.formats.headings import is_for_shoppers, names_a_price
+from catalog.importing.formats.vocabulary import words
 from catalog.importing.pieces import Piece
 from catalog.models import Offer
 from core.errors import RefusalError
-from core.tables.cells import Reader
+from core.tables.cells import Reader, spaced
+from core.tables.header import Column
 from core.tables.numbers import Number
 from core.tables.reading import Record
 
 # Name:Value:Position, and in later versions :Customized.
 _FEATURE = re.compile(r"([^:,]+):(.*?)(?::\d*){0,2}(?:,(?=[^:,]+:)|$)")
+# How to fill a column in, which reads alike in every language.
+_HINT = re.compile(r"\((?:0/1|x, ?y, ?z[^()]*|0 ?=[^()]*|\w{4}-mm-\w\w)\)", re.I)
+# The back office's list, up to its Status and Position.
+_LIST = ("id", "image", "title", "sku", "category", "price_before_tax", "price", "stock")
 
 
 class _CategoryPath(readers.NamedCategoryPath):
     def best(self, paths: Sequence[list[str]]) -> list[str]:
+        roots = words("prestashop", "root_categories")
+        paths = [each[1:] if each and each[0].casefold() in roots else each for each in paths]
         return super().best(paths[::-1])  # they run from the general to the exact
 
 
@@ -41,10 +44,34 @@ class PrestaShop(Format):
     def readers(self) -> dict[str, Reader]:
         return super().readers() | {
             "category": _CategoryPath(",", "[/>]"),
-            "discount": self._money(),
+            "discount": readers.Price(),
             "discount_percent": _Percent(),
             "orderable": readers.Flag(),
         }
+
+    def fit(self, headings: Sequence[str]) -> int:
+        hints = {hint[0] for hint in map(_HINT.search, headings) if hint}
+        has_hints = "(0/1)" in hints and any("x," in each for each in hints)
+        return super().fit(headings) + ENOUGH_SIGNS * (has_hints or self._is_list(headings))
+
+    def _is_list(self, headings: Sequence[str]) -> bool:
+        if not 0 <= len(headings) - len(_LIST) <= 2 or headings[0] not in ("ID", "Product ID"):
+            return False
+        known = super().known_columns(list(headings[: len(_LIST)]))
+        are_prices = all(self.amount(each) or names_a_price(each) for each in headings[5:7])
+        net, gross = (set(spaced(each).split()) for each in headings[5:7])
+        are_a_pair = bool(net & gross) or all(map(self.amount, headings[5:7]))
+        is_in_order = all(_LIST[at] == each.name for at, each in known.items())
+        return is_in_order and len(known) > 2 and are_prices and are_a_pair
+
+    def known_columns(self, headings: list[str]) -> dict[int, Column]:
+        if not self._is_list(headings):
+            return super().known_columns([_HINT.sub("", each) for each in headings])
+        # In versions 1.7 and 8, which add Position, Status is 1 for "sold out" by mistake.
+        is_position = spaced(headings[-1]).startswith(words("prestashop", "position"))
+        has_status = len(headings) == len(_LIST) + 1 and not is_position
+        names = (*_LIST, "status") if has_status else _LIST
+        return {at: self.columns[name] for at, name in enumerate(names) if headings[at]}
 
     def check(self) -> None:
         if "surcharge" in self.present:

@@ -3,17 +3,22 @@
 import html
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from typing import Any
 
 import nh3
 from django.utils import timezone
 
 from catalog.categories import SEPARATOR
-from catalog.importing.formats.vocabulary import spellings
+from catalog.importing.formats.vocabulary import listed, spellings, word_file
 from catalog.models import Offer
-from core.tables.cells import CellError, Choice, Text, means_no_value
+from core.money import store_currency
+from core.tables.cells import CellError, Choice, Reader, Text, means_no_value, plain_name, spaced
 from core.tables.dates import Day, Moment
-from core.tables.numbers import Count
+from core.tables.numbers import Count, Money, is_written_for
+from core.tables.reading import Record
 
 MAX_CATEGORY_DEPTH = 10
 
@@ -29,6 +34,42 @@ _BETWEEN_IMAGES = re.compile(
     r"[|\n]|[,;]\s|[,;\s](?=https?://)|(?:(?<=\.(?:jpg|png|gif))|(?<=\.(?:jpeg|webp)))[,;]", re.I
 )
 _AT_LEAST = re.compile(r"(?:>=?|≥)\s*(\d+)|(\d+)\s*(?:\+|pcs?\.?|units?|stk?\.?|kpl|шт\.?)", re.I)
+_COUNT = re.compile(r"-?\d+(?:[,. ]\d{3})*(?:[.,]0+)?")
+_MEASURE = re.compile(
+    r"[\d.,]+ ?(?:[x×] ?[\d.,]+ ?)?(?:[mk]?g|gm|gr|[mcd]?l|ltr|(?:fl\.? ?)?oz|lbs?|кг|г|мл|л)\.?",
+    re.I,
+)
+_SCHEMA_ORG = re.compile(r"https?://schema\.org/|Condition$")
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """What a cell says for other columns than its own."""
+
+    values: dict[str, Any]
+    attributes: dict[str, str] = field(default_factory=dict)
+
+    def apply(self, record: Record) -> None:
+        record.extras.update(self.attributes)
+        for name, value in self.values.items():
+            if value != "" or name not in record.values:  # "" says that nothing is amiss
+                record.values[name] = value
+
+
+class Price(Money):
+    """Also knows how people shorten their currency's name."""
+
+    def __init__(self) -> None:
+        super().__init__(store_currency())
+        self._short_names = listed(word_file("plain")["currencies"].get(self.currency.code, ""))
+        self.units = (
+            *(e for e in self.units if is_written_for(self.currency, e)),
+            *self._short_names,
+        )
+
+    def check_unit(self, unit: str) -> None:
+        if unit.rstrip(".").casefold() not in self._short_names:
+            super().check_unit(unit)
 
 
 class EscapedText(Text):
@@ -83,10 +124,14 @@ class CategoryPath(Text):
 
 
 class NamedCategoryPath(CategoryPath):
-    """For formats in which a number is a category's id, which means nothing here."""
+    """For exports, where a number is a category's id and "Uncategorized" stands for none."""
 
     def best(self, paths: Sequence[list[str]]) -> list[str]:
-        return super().best([[] if "".join(each).isdecimal() else each for each in paths])
+        return super().best([each if _is_name("".join(each)) else [] for each in paths])
+
+
+def _is_name(category: str) -> bool:
+    return not category.isdecimal() and category.casefold() not in spellings("no_category")
 
 
 class Images(Text):
@@ -117,14 +162,18 @@ class SaleStart(Moment):
         earlier = self.open_cell
         super().observe(cell, row)
         if self.open_cell != earlier and self._is_long_past(cell):
-            self.open_cell = earlier  # it is over, whether the day or the month comes first
+            self.open_cell = earlier
 
     def _is_long_past(self, cell: str) -> bool:
+        """Whether the day or the month comes first."""
         try:
             moment = self.moment(cell)
-        except CellError:
+            if moment is None:
+                return False
+            swapped = moment.replace(month=moment.day, day=moment.month)
+        except ValueError:
             return False
-        return bool(moment and moment.year < timezone.localdate().year)
+        return max(moment, swapped) < timezone.now() - timedelta(days=1)
 
     def read(self, cell: str) -> datetime | None:
         return None if cell.startswith("0000-00") else self.moment(cell)
@@ -144,9 +193,22 @@ class Flag(Choice):
         super().__init__({True: [*yes, *spellings("yes")], False: [*no, *spellings("no")]})
 
 
+class Hidden(Flag):
+    """A column such as Archived. "No" does not say that the offer is published."""
+
+    def read(self, cell: str) -> Elsewhere | None:
+        return Elsewhere({"status": Offer.Unlisted.HIDDEN.value}) if super().read(cell) else None
+
+
 class Condition(Choice):
     def __init__(self) -> None:
         super().__init__({each: spellings(each) for each in Offer.Condition.values})
+
+    def read(self, cell: str) -> Any:
+        cell = _SCHEMA_ORG.sub("", cell)
+        first = self.values.get(spaced(cell).partition(" ")[0])  # "Used - like new"
+        is_graded = first and first != Offer.Condition.NEW and plain_name(cell) not in self.values
+        return first if is_graded else super().read(cell)
 
 
 class Availability(Choice):
@@ -158,6 +220,15 @@ class Availability(Choice):
                 Offer.Availability.BACKORDER.value: spellings("backorder"),
             }
         )
+        self._sold_out = [f" {spaced(each)} " for each in spellings("sold_out")]
+
+    def read(self, cell: str) -> Any:
+        cell = _SCHEMA_ORG.sub("", cell)
+        if plain_name(cell) not in self.values:  # "Sold out until May"
+            text = f" {spaced(cell)} "
+            if any(each in text for each in self._sold_out):
+                return Offer.Availability.SOLD_OUT.value
+        return super().read(cell)
 
 
 class Status(Choice):
@@ -180,19 +251,81 @@ class Status(Choice):
         return reason
 
 
+class AnyStatus(Reader):
+    """In a list made by hand, a status may also be "sold out" or "used"."""
+
+    def __init__(self) -> None:
+        self._status = Status()
+        self._others = {"condition": Condition(), "availability": Availability()}
+
+    def read(self, cell: str) -> str | Elsewhere | None:
+        try:
+            return self._status.read(cell)
+        except CellError:
+            # "New" may be a novelty, and "good" anything.
+            if plain_name(cell) not in spellings("vague"):
+                for name, reader in self._others.items():
+                    with suppress(CellError):
+                        return Elsewhere({name: reader.read(cell)})
+            raise
+
+
 class Stock(Count):
     """A count, or an availability where the cell has words such as "in stock"."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._words = Availability()
+        self.words = Availability()
 
-    def read(self, cell: str) -> int | str | None:  # type: ignore[override]
+    def read(self, cell: str) -> Any:
         if at_least := _AT_LEAST.fullmatch(cell):
             cell = at_least[1] or at_least[2]
         if any(map(str.isdigit, cell)) or means_no_value(cell):
             return super().read(cell)
         try:
-            return str(self._words.read(cell))
+            return Elsewhere({"stock": None, "availability": self.words.read(cell)})
         except CellError:
             raise CellError("not a number") from None
+
+
+class StockOrPackSize(Stock):
+    """A column headed Quantity is an attribute if most of its cells are like "500 g"."""
+
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self._heading, self._text = heading, Text(200)
+        self._lead_of_sizes = 0
+
+    def observe(self, cell: str, row: int) -> None:
+        if not cell.isdecimal() and _MEASURE.fullmatch(cell):
+            self._lead_of_sizes += 1
+        else:
+            self._lead_of_sizes -= 1
+            super().observe(cell, row)
+
+    def read(self, cell: str) -> Any:
+        if self._lead_of_sizes > 0:
+            return Elsewhere({}, {self._heading: self._text.read(cell) or ""})
+        return super().read(cell)
+
+
+class AvailabilityOrStock(Stock):
+    """A column headed "In stock" holds counts if it has any number but 0 and 1."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._has_counts = False
+
+    def observe(self, cell: str, row: int) -> None:
+        if _is_count(cell):
+            self._has_counts = self._has_counts or cell not in ("0", "1")
+            super().observe(cell, row)
+
+    def read(self, cell: str) -> Any:
+        if self._has_counts and _is_count(cell):
+            return Elsewhere({"stock": super().read(cell)})
+        return self.words.read(cell)
+
+
+def _is_count(cell: str) -> bool:
+    return bool(_COUNT.fullmatch(cell) or _AT_LEAST.fullmatch(cell))

@@ -1,39 +1,72 @@
 """Shopify's product CSV. A handle's first row describes the product; each may add a variant."""
 
 import re
+from typing import Any
 
 from catalog.importing.formats import readers
 from catalog.importing.formats.base import Format, allow_backorders, attribute_column, hide
 from catalog.importing.pieces import Piece, Role
 from catalog.saving.finding import UNNAMED_OPTIONS
 from core.tables.cells import Reader, Text
-from core.tables.header import Column
+from core.tables.header import Column, heading_key
+from core.tables.numbers import Count
 from core.tables.reading import Record
 
 # Only Shopify's standard attributes are public. A shop's own metafields may hold anything.
 _STANDARD_ATTRIBUTE = re.compile(r"(.+?)\s*\(product\.metafields\.shopify\.[\w-]+\)?")
 _OPTIONS = [(f"option{n}_name", f"option{n}_value") for n in (1, 2, 3)]
+# In an inventory export, these are a part of what is on hand.
+_NOT_FOR_SALE = ("committed", "unavailable")
 _OF_A_VARIANT = ("option1_value", "sku", "price", "stock", "barcode", "cost", "list_price")
+
+
+class _Stock(readers.Stock):
+    def read(self, cell: str) -> Any:
+        return None if cell.lower() == "not stocked" else super().read(cell)
+
+
+class _LocationStock(Count):
+    def read(self, cell: str) -> Any:
+        return None if cell.lower() == "not stocked" else [super().read(cell) or 0]
 
 
 class Shopify(Format):
     name = "shopify"
-    spare_columns = (*Format.spare_columns, "category")
+    spare_columns = (*Format.spare_columns, "category", "stock")
 
     def readers(self) -> dict[str, Reader]:
         return super().readers() | {
             **{name: Text(255) for pair in _OPTIONS for name in pair},
             "category": readers.NamedCategoryPath(),
+            **{name: _Stock() for name in ("stock", *_NOT_FOR_SALE)},
             "published": readers.Flag(),
             "policy": readers.Flag(["continue"], ["deny"]),
         }
+
+    def known_columns(self, headings: list[str]) -> dict[int, Column]:
+        known = super().known_columns(headings)
+        keys = list(map(heading_key, headings))
+        names = {each.name for each in known.values()}
+        if "coo" in keys and names.isdisjoint(("location", "stock", "price")):
+            # The short inventory export ends in a column for each location, under its name.
+            stock = Column("stock", _LocationStock(), has_spares=True, gathers=True)
+            places = range(keys.index("coo") + 1, len(keys))
+            known |= {at: stock for at in places if keys[at]}
+        return known
 
     def other_column(self, heading: str) -> Column | None:
         standard = _STANDARD_ATTRIBUTE.fullmatch(heading)
         return attribute_column(standard[1]) if standard else None
 
     def piece(self, record: Record) -> Piece:
-        values, piece = record.values, super().piece(record)
+        values = record.values
+        if isinstance(stock := values.get("stock"), list):
+            values["stock"] = sum(stock)
+        elif isinstance(stock, int):
+            held = (values.get(name) for name in _NOT_FOR_SALE)
+            values["stock"] -= sum(each for each in held if isinstance(each, int))
+        piece = super().piece(record)
+        piece.location = values.get("location") or ""
         offer = piece.offer
         assert offer is not None
         if values.get("published") is False:

@@ -22,6 +22,7 @@ def words(name: str, kind: str) -> tuple[str, ...]:
     return tuple(listed(word_file(name)["words"][kind]))
 
 
-def spellings(*meanings: str) -> list[str]:
+@cache
+def spellings(*meanings: str) -> tuple[str, ...]:
     """How cells say these things."""
-    return [word for each in meanings for word in listed(word_file("plain")["values"][each])]
+    return tuple(word for each in meanings for word in listed(word_file("plain")["values"][each]))

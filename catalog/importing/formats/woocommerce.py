@@ -1,11 +1,14 @@
 """WooCommerce's product CSV. A variation names its parent, by SKU or as id:123."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from catalog.importing.formats import readers
-from catalog.importing.formats.base import Format, allow_backorders, hide, is_for_shoppers
+from catalog.importing.formats.base import ENOUGH_SIGNS, Format, allow_backorders, hide
+from catalog.importing.formats.headings import is_for_shoppers
 from catalog.importing.formats.vocabulary import words
 from catalog.importing.pieces import Piece, Role
 from catalog.saving.records import listing_key
@@ -14,15 +17,40 @@ from core.tables.header import Column
 from core.tables.reading import Record
 
 _SOLD_HERE = {"simple", "variation", "downloadable", "virtual"}
+_NOT_SOLD = {"grouped", "external"}
+_SHORTCODE = re.compile(r"\[/?(?:vc_|et_pb_|fusion_|ux_|caption|gallery)[^\[\]]*\]")
+_QUESTION_MARKS = ("?", "？", "؟")
+_UNIT = re.compile(r"[(（]([^()（）]{1,12})[)）]$")
+_META = re.compile(r"[^\d:：]{1,15}[:：]|meta", re.I)
+_ATTRIBUTE_PARTS = ("name", "value", "visible")
+
+# A full export has one order in every language. Weight and three lengths part these two runs.
+_FIRST_COLUMNS = (
+    *("id", "type", "sku", "barcode", "title", "status", "", "visibility", "short_description"),
+    *("description", "sale_starts", "sale_ends", "", "", "availability", "stock"),
+)
+_AFTER_LENGTHS = (
+    "",
+    "",
+    "sale_price",
+    "regular_price",
+    "category",
+    "",
+    "",
+    "image",
+    "",
+    "",
+    "parent",
+)
 
 
 class _Description(readers.Description):
     def read(self, cell: str) -> str | None:
-        return super().read(re.sub(r"\r?\n\\n|(?<!\\)\\n", "\n", cell))
+        return super().read(_SHORTCODE.sub("", re.sub(r"\r?\n\\n|(?<!\\)\\n", "\n", cell)))
 
 
 class _Stock(readers.Stock):
-    def read(self, cell: str) -> int | str | None:  # type: ignore[override]
+    def read(self, cell: str) -> Any:
         return None if cell == "parent" else super().read(cell)  # one count for all variations
 
 
@@ -32,28 +60,69 @@ class WooCommerce(Format):
     def __init__(self) -> None:
         super().__init__()
         self._attribute_numbers: list[str] = []
+        self._column_of = lru_cache(1024)(lambda name: self.vocabulary.columns([name]).get(0))
+
+    def fit(self, headings: Sequence[str]) -> int:
+        """Any list may have a type or a regular price, but hardly with these others."""
+        places = {each.name: at for at, each in self.vocabulary.columns(headings).items()}
+        has_prices = "regular_price" in places
+        shapes = (
+            bool(_full_export(headings)),
+            "type" in places and "parent" in places,
+            has_prices and (places.get("id"), places.get("type")) == (0, 1),
+            has_prices and "type" in places and "In stock?" in headings,
+        )
+        return super().fit(headings) + ENOUGH_SIGNS * sum(shapes)
+
+    def known_columns(self, headings: list[str]) -> dict[int, Column]:
+        # Some languages tell "In stock?" from "Stock" by the question mark alone.
+        stock = self.columns["stock"]
+        known = super().known_columns(
+            [
+                "availability"
+                if each.endswith(_QUESTION_MARKS) and self._column_of(each) is stock
+                else each
+                for each in headings
+            ]
+        )
+        order = _full_export(headings)
+        landmarks = ("title", "sale_price", "regular_price", "parent")
+        if order and all(order.get(at) == c.name for at, c in known.items() if c.name in landmarks):
+            known = {
+                at: each
+                for at, each in known.items()
+                if at not in order and (each.has_spares or each.name not in order.values())
+            }
+            by_place = {
+                at: self.columns[name] for at, name in order.items() if name and headings[at]
+            }
+            known = by_place | known
+        return known | self._attribute_columns(
+            ["" if at in known else h for at, h in enumerate(headings)]
+        )
+
+    def _attribute_columns(self, headings: list[str]) -> dict[int, Column]:
+        numbered: dict[str, dict[int, str]] = defaultdict(dict)
+        for at, heading in enumerate(headings):
+            if (digits := re.search(r"\d+", heading)) and not _META.match(heading):
+                numbered[digits[0]][at] = heading.casefold()
+        columns = {}
+        for number, its_headings in numbered.items():
+            if parts := _parts_by_name(its_headings) or _parts_by_place(its_headings):
+                self._attribute_numbers.append(number)
+                for part, at in parts.items():
+                    columns[at] = Column(f"attribute {number} {part}", readers.EscapedText(5000))
+        return columns
 
     def readers(self) -> dict[str, Reader]:
         return super().readers() | {
             "description": _Description(),
             "short_description": _Description(),
-            "category": readers.CategoryPath(r"(?<!\\),"),
+            "category": readers.NamedCategoryPath(r"(?<!\\),"),
             "stock": _Stock(),
             "status": readers.Status(hidden=["2"]),
             "backorders": readers.Flag(["notify"]),
         }
-
-    def other_column(self, heading: str) -> Column | None:
-        def says(kind: str) -> bool:
-            return any(word in heading.casefold() for word in words(self.name, kind))
-
-        number = re.search(r"\d+", heading)
-        part = next(filter(says, ("visible", "value", "name")), None)
-        if not (number and part and says("attribute")) or heading.lower().startswith("meta"):
-            return None
-        if part == "name":
-            self._attribute_numbers.append(number[0])
-        return Column(f"attribute {number[0]} {part}", readers.EscapedText(5000), has_spares=True)
 
     def piece(self, record: Record) -> Piece:
         values, piece = record.values, super().piece(record)
@@ -74,25 +143,67 @@ class WooCommerce(Format):
             if attributes:
                 offer["options"] = {name: value for name, value, _ in attributes}
             return piece
-        piece.attributes |= {
-            name: value
-            for name, value, is_shown in attributes
-            if is_shown and is_for_shoppers(name)
-        }
+        for name, value, is_shown in attributes:
+            meaning = getattr(self._column_of(name), "name", "")
+            if meaning in ("brand", "barcode") and len(value) <= 200 and ", " not in value:
+                (piece.listing if meaning == "brand" else offer).setdefault(meaning, value)
+            elif is_shown and is_for_shoppers(name):
+                piece.attributes[name] = value
         piece.handle = own_id
-        if "variable" in kinds:
+        if "variable" in kinds and "parent" not in self.present:
+            piece.handle, offer["sku"] = "", ""  # its variations are found by their own SKUs
+            piece.skip("Variable products, in a file without the Parent column")
+        elif "variable" in kinds:
             piece.handle = own_id or offer.get("sku", "")
             piece.aliases = [listing_key(handle=offer["sku"])] if offer.get("sku") else []
             piece.describe_product()
             piece.offer = None
-        elif not kinds <= _SOLD_HERE:
+        # Without Parent it may be any list, and its Type a kind of goods.
+        elif kinds & _NOT_SOLD or (kinds - _SOLD_HERE and "parent" in self.present):
             piece.skip("Grouped, external and other products that are not sold as such")
         return piece
 
     def _attributes(self, values: dict[str, Any]) -> Iterator[tuple[str, str, bool]]:
         for number in self._attribute_numbers:
             name, value, visible = (
-                values.get(f"attribute {number} {part}") for part in ("name", "value", "visible")
+                values.get(f"attribute {number} {part}") for part in _ATTRIBUTE_PARTS
             )
             if name and value:
                 yield name[:100], value.replace("\\,", ","), visible != "0"
+
+
+def _full_export(headings: Sequence[str]) -> dict[int, str]:
+    """The columns by position, if the header has a full export's shape."""
+    has_barcode = "GTIN" in "".join(headings[3:4])
+    first = [name for name in _FIRST_COLUMNS if has_barcode or name != "barcode"]
+    units = [unit and unit[1] for unit in map(_UNIT.search, headings[:30])]
+    for weight in (len(first) + 2, len(first) + 3):  # version 3.5 added "Low stock amount"
+        if len(headings) >= weight + 4 + len(_AFTER_LENGTHS):
+            mass, *lengths = units[weight : weight + 4]
+            if mass and lengths[0] not in (None, mass) and len(set(lengths)) == 1:
+                between = [""] * (weight - len(first) - 2) + ["backorders"] + [""] * 5
+                return dict(enumerate((*first, *between, *_AFTER_LENGTHS)))
+    return {}
+
+
+def _parts_by_name(headings: dict[int, str]) -> dict[str, int]:
+    parts: dict[str, int] = {}
+    for at, heading in headings.items():
+        said = [
+            kind
+            for kind in ("attribute", *reversed(_ATTRIBUTE_PARTS))
+            if any(word in heading for word in words("woocommerce", kind))
+        ]
+        if len(said) > 1 and said[0] == "attribute":
+            parts.setdefault(said[1], at)
+    return parts if "name" in parts and "value" in parts else {}
+
+
+def _parts_by_place(headings: dict[int, str]) -> dict[str, int]:
+    """An attribute takes four columns in a row. A download's two or three end in its URL."""
+    urls = [at for at, heading in headings.items() if "url" in heading]
+    downloads = {*urls, *(at - 1 for at in urls)}
+    downloads |= {at for at, heading in headings.items() if re.search(r"\bid\b", heading)}
+    places = [at for at in headings if at not in downloads]
+    start = next((at for at in places if {at + 1, at + 2, at + 3} <= set(places)), None)
+    return {} if start is None else {part: start + n for n, part in enumerate(_ATTRIBUTE_PARTS)}
