@@ -9,6 +9,9 @@ from operator import attrgetter, itemgetter
 
 from catalog.importing.pieces import Piece
 from core.bulk import batches
+from core.errors import RefusalError
+
+MOST_ROWS_OF_A_PRODUCT = 20_000
 
 _values = attrgetter(*(each.name for each in fields(Piece)))
 
@@ -46,6 +49,12 @@ class Staging:
             CREATE TABLE turns AS SELECT row, key FROM keys
                 ORDER BY min(row) OVER (PARTITION BY key), row"""
         )
+        crowded = "SELECT key, min(row) FROM keys GROUP BY key HAVING count(*) > ?"
+        for key, row in database.execute(crowded, [MOST_ROWS_OF_A_PRODUCT]):
+            raise RefusalError(
+                f"More than {MOST_ROWS_OF_A_PRODUCT:,} rows, from row {row} on, name the same "
+                f"product ({key[:80].replace(':', ' ', 1)}). Is that column what we take it for?"
+            )
 
     def products(self) -> Iterator[tuple[str, list[Piece]]]:
         """Each key with its pieces, in the order of the file."""

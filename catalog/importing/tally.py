@@ -10,7 +10,7 @@ from typing import Any
 from catalog.importing.layout import MappedColumn
 from catalog.matching.identifiers import gtin
 from catalog.models import Offer
-from catalog.saving.mistakes import is_far_off
+from catalog.saving.mistakes import FAR_OFF, is_far_off
 from catalog.saving.states import ListingState, OfferState, Target
 from core.money import store_currency
 from core.tables.report import Problem, Report
@@ -179,7 +179,7 @@ class Tally:
             count = self._far_off_count
             report.warnings.append(
                 f"{count:,} price{'s change' if count > 1 else ' changes'} "
-                f"50 times over or more: {examples}."
+                f"by a factor of {FAR_OFF} or more: {examples}."
             )
         gone = self._taken_off + report.unlisted
         if gone >= _MANY_OFFERS and gone * 2 > listed_before:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise, zip_longest
 from typing import IO
 
 from core.errors import RefusalError
@@ -146,8 +146,27 @@ def find_header(file: IO[bytes], limits: Limits, known: Callable[[list[str]], in
 
     sheet, number, cells = max(candidates, key=merit)
     limits.check_columns(len(cells))
+    below = next((c for s, row, c in candidates if s is sheet and row == number + 1), [])
+    depth = 2 if _is_second_header_row(cells, below) else 1
     others: dict[Sheet, int | None] = {}
     for other, row, its_cells in candidates:
         if other.name and other is not sheet and others.get(other) is None:
-            others[other] = row if its_cells == cells else None
-    return Header(sheet, number, cells, limits, tuple(others.items()))
+            others[other] = row + depth - 1 if its_cells == cells else None
+    headings = _joined(cells, below) if depth == 2 else cells
+    return Header(sheet, number + depth - 1, headings, limits, tuple(others.items()))
+
+
+def _is_second_header_row(header: list[str], below: list[str]) -> bool:
+    """One heading over two columns, such as Price over net and gross, leaves the second blank."""
+    pairs = list(zip_longest(header, below, fillvalue=""))
+    spans = any(a and under_a and not b and under_b for (a, under_a), (b, under_b) in pairwise(pairs))
+    is_blank_at_first = not next(under for heading, under in pairs if heading)
+    return spans and is_blank_at_first and not any(map(str.isdigit, "".join(below)))
+
+
+def _joined(header: list[str], below: list[str]) -> list[str]:
+    headings, over = [], ""
+    for heading, under in zip_longest(header, below, fillvalue=""):
+        over = heading or over
+        headings.append(f"{over} {under}".strip() if under else heading)
+    return headings

@@ -106,7 +106,7 @@ def test_a_missing_offer_returns_with_a_price_but_not_with_a_count(operator):
 @pytest.mark.parametrize(
     ("rows", "arguments", "cause"),
     [
-        ([{**each, "price": 500} for each in TEN], (), "10 prices change 50 times over or more"),
+        ([{**each, "price": 500} for each in TEN], (), "10 prices change by a factor of 50"),
         ([{**TEN[0], "price": "0.05"}], (), r"row 2 from \$5.00 to \$0.05"),
         (TEN[:2], ("--unlist-missing",), "8 of your 10 offers leave the store"),
         ([{**each, "price": 0} for each in TEN], (), "10 of your 10 offers leave"),
@@ -191,3 +191,9 @@ def test_after_any_files_the_last_one_and_the_export_change_nothing(operator, fi
             assert operator.run("export_catalog", "--shop", "a") == exported
         assert (report["rejected"], report["examples"]) == (0, [])
         transaction.set_rollback(True)
+
+
+def test_a_column_that_makes_everything_one_product_is_refused(operator, monkeypatch):
+    monkeypatch.setattr("catalog.importing.staging.MOST_ROWS_OF_A_PRODUCT", 9)
+    with pytest.raises(CommandError, match=r"name the same product \(handle mugs\)"):
+        operator.catalog("a", [{**each, "handle": "mugs"} for each in TEN])

@@ -292,11 +292,28 @@ def test_a_feed_made_by_hand_keeps_its_text(operator, monkeypatch, title, chunk)
         (feed("Mug")[:-20], "broken or cut short at line 1"),
         (feed("&a;", before='<!DOCTYPE rss [<!ENTITY a "aaaa">]>'), "declares entities"),
         (feed("<x>" * 60 + "</x>" * 60), "nested more than 50"),
+        (feed("<x/>" * 20_000), "Over 20,000 XML elements"),
         ("<html><body>Sign in</body></html>", "no item, entry or product"),
     ],
-    ids=["cut short", "entities", "depth", "a web page"],
+    ids=["cut short", "entities", "depth", "width", "a web page"],
 )
 def test_an_unusable_feed_is_refused_by_its_cause(operator, content, cause):
     with pytest.raises(CommandError, match=cause):
         operator.catalog("a", content)
     assert not Shop.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("Crème brûlée très légère à thé", "cp1252"), ("Чайник электрический белый", "cp1251")],
+)
+def test_accents_that_come_only_late_in_a_file_are_read(operator, title, encoding):
+    rows = "".join(f"{n},Item {n},5,{'lorem ipsum ' * 50}\n" for n in range(500))
+    rows += "".join(f"x{n},{title},5,\n" for n in range(20))
+    operator.catalog("a", f"sku,title,price,description\n{rows}".encode(encoding))
+    assert stored(operator)[-1][1] == title
+
+
+def test_a_heading_that_spans_two_columns_is_joined_with_the_row_below(operator):
+    report = operator.catalog("a", "Code;Name;Price;;Stock\n;;net;gross;\n1;Mug;10;12;4\n")
+    assert (report["rows"], stored(operator)) == (1, [("1", "Mug", "12.00", "4")])

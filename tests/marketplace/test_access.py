@@ -3,13 +3,19 @@
 import re
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.urls import get_resolver
+from django.utils import timezone
 
 from accounts.models import User
-from catalog.uploads.steps import accept_upload
+from catalog.models import ShopCategory
 from runs.models import Job
 from shops.models import Shop
+from shops.tokens import create_token
+
+COST = "2.37"
+FOR_OWNERS_ALONE = re.compile(r"/(prices|feeds|settings/(payout|tokens|team/.*(role|withdraw)))")
 
 
 def routes(resolver=None, prefix="/"):
@@ -20,13 +26,38 @@ def routes(resolver=None, prefix="/"):
             yield prefix + str(each.pattern)
 
 
+def belongings(shop):
+    """One of everything that a shop's addresses can name."""
+    owner = User.objects.create_user(f"{shop.slug}@example.com", None)
+    member = shop.memberships.create(user=owner)
+    create_token(shop, owner, "stock system")
+    now = timezone.now()
+    upload = shop.uploads.create(
+        job=Job.objects.create(status="done", deadline=now),
+        rejected_file=default_storage.save("uploads/rejected", ContentFile(COST)),
+    )
+    invitation = shop.invitations.create(sender=owner, digest=shop.slug, role="staff", expires=now)
+    return {
+        "slug": shop.slug,
+        "member_id": member.id,
+        "token_id": shop.tokens.get().id,
+        "upload_id": upload.id,
+        "invitation_id": invitation.id,
+        "feed_id": shop.feeds.create(address="https://shop.invalid/feed").id,
+        "rule_id": shop.delivery_rules.create(name="Post", min_days=1, max_days=3).id,
+        "listing_id": shop.listings.get().id,
+        "offer_id": shop.offers.get().id,
+        "mapping_id": ShopCategory.objects.get(shop=shop).id,
+        "category_id": shop.listings.get().category_id,
+    }
+
+
 @pytest.fixture
 def addresses(operator):
     for shop in ("mine", "rival"):
-        operator.catalog(shop, "sku,title,price,cost\n1,Mug,5,2\n")
-    uploader = User.objects.create_user("uploader@example.com", None)
-    upload = accept_upload(Shop.objects.get(slug="mine"), uploader, SimpleUploadedFile("a", b"a"))
-    values = {"slug": "mine", "upload_id": upload.id, "run_id": operator.train("search").id}
+        row = f"1,Mug,5,{COST},Kitchen,4006381333931"
+        operator.catalog(shop, f"sku,title,price,cost,category,barcode\n{row}\n")
+    values = belongings(Shop.objects.get(slug="mine")) | {"run_id": operator.train("search").id}
 
     def under(prefix):
         found = [route for route in routes() if route.startswith(prefix)]
@@ -54,15 +85,35 @@ def test_a_shops_pages_do_not_exist_for_others(addresses, client, sign_in, owns)
 
 def test_an_owner_opens_their_own_pages_but_not_the_dashboard(addresses, client, sign_in):
     sign_in(owns="mine")
-    assert answers(client, addresses("/seller/"), ["GET"]) == {200}
+    # Some take only a POST. Changing payout details needs a password, which this user lacks.
+    paths = [each for each in addresses("/seller/") if "payout/change" not in each]
+    assert answers(client, paths, ["GET"]) - {302} == {200, 405}
+    assert COST in client.get("/seller/mine/").text
     assert answers(client, addresses("/dashboard/")) == {403}
     assert not Job.objects.filter(kind="train", status="queued").exists()
 
 
-def test_an_upload_is_not_reached_through_another_shop(addresses, client, sign_in):
+def test_nothing_of_a_shop_is_reached_through_another(addresses, client, sign_in):
     sign_in(owns="rival")
-    (path,) = [each for each in addresses("/seller/<") if re.search(r"uploads/\d", each)]
-    assert client.get(path.replace("mine", "rival")).status_code == 404
+    paths = [
+        each.replace("mine", "rival") for each in addresses("/seller/<") if re.search(r"/\d", each)
+    ]
+    assert answers(client, paths) == {404, 405}
+
+
+@pytest.mark.parametrize("role", ["staff", "operator"])
+def test_only_owners_see_costs_or_what_commits_the_shop(addresses, client, sign_in, role):
+    user = sign_in(admin=role == "operator")
+    if role == "staff":
+        Shop.objects.get(slug="mine").memberships.create(user=user, role=role)
+    for path in addresses("/seller/<") + addresses("/dashboard/"):
+        assert COST.encode() not in client.get(path).getvalue(), path
+    assert answers(client, filter(FOR_OWNERS_ALONE.search, addresses("/seller/<"))) == {403}
+
+
+def test_the_sellers_api_takes_no_session(addresses, client, sign_in):
+    sign_in(owns="mine")
+    assert answers(client, addresses("/api/v1/seller/")) == {401}
 
 
 def test_an_admin_opens_the_dashboard(addresses, client, sign_in):

@@ -45,8 +45,10 @@ def test_from_an_empty_store_to_a_new_shops_offer_on_a_shared_page(installation,
     page.get_by_role("button", name="Open the shop").click()
     file.write_text(f"{HEADER}k,Kettle in steel,20.00,12,4006381333931\n")
     page.get_by_label("Catalog file").set_input_files(file)
-    page.get_by_role("button", name="Upload and import").click()
-    page.get_by_role("link", name="See price suggestions").click(timeout=120_000)
+    page.get_by_role("button", name="Upload and preview").click()
+    page.get_by_role("button", name="Confirm and import").click(timeout=120_000)
+    page.get_by_role("link", name="See your offers").click(timeout=120_000)
+    page.get_by_role("link", name="Prices").click()
     expect(page.locator("tbody tr")).to_contain_text("↓ $19.50")
 
     sign_in(page, "admin@example.com", PASSWORD)

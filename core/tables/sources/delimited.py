@@ -7,28 +7,29 @@ from functools import partial
 from typing import IO
 
 from core.errors import RefusalError
-from core.tables.sources.sheet import MEGABYTE, Limits, Rows, Sheet
+from core.tables.sources.sheet import MEGABYTE, Rows, Sheet
 
 _SEPARATORS = ",;\t|"
 _LONGEST_LINE = 4 * MEGABYTE
-# Excel may save a whole sheet's worth of empty rows.
-_MOST_EMPTY_ROWS = 2**20
+# Excel may save a whole sheet's worth of empty rows, and some programs put one after each row.
+MOST_EMPTY_ROWS = 2**21
 
 csv.field_size_limit(MEGABYTE)
 
 
-def delimited_sheets(text: Callable[[], IO[str]], limits: Limits) -> list[Sheet]:
-    return [Sheet(partial(_rows, text, each, limits), separator=each) for each in _SEPARATORS]
+def delimited_sheets(text: Callable[[], IO[str]]) -> list[Sheet]:
+    return [Sheet(partial(_rows, text, each), separator=each) for each in _SEPARATORS]
 
 
-def _rows(text: Callable[[], IO[str]], separator: str, limits: Limits) -> Rows:
+def _rows(text: Callable[[], IO[str]], separator: str) -> Rows:
+    empty = 0
     try:
         for number, row in enumerate(_records(text(), separator), 1):
             cells = list(map(str.strip, row))
             if any(cells):
                 yield number, cells
-            else:
-                limits.check_rows(number - _MOST_EMPTY_ROWS)
+            elif (empty := empty + 1) > MOST_EMPTY_ROWS:
+                raise RefusalError(f"The file has more than {MOST_EMPTY_ROWS:,} empty rows.")
     except UnicodeError as error:
         raise RefusalError("The file mixes text encodings. Save it as UTF-8.") from error
 

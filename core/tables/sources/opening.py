@@ -10,7 +10,7 @@ from typing import IO
 import chardet
 
 from core.errors import RefusalError
-from core.tables.sources.delimited import delimited_sheets
+from core.tables.sources.delimited import MOST_EMPTY_ROWS, delimited_sheets
 from core.tables.sources.sheet import MEGABYTE, Limits, Sheet
 from core.tables.sources.workbook import workbook_sheets
 from core.tables.sources.xml_items import xml_sheet
@@ -18,6 +18,7 @@ from core.tables.sources.xml_items import xml_sheet
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _MARKUP = re.compile(r"[\s\ufeff]*<(?:[?!]|[\w:.-]+(?:\s[^<>]*)?>\s*<)")
+_START = 256
 _DAMAGE = (OSError, EOFError, ValueError, NotImplementedError, zlib.error, zipfile.BadZipFile)
 
 
@@ -35,7 +36,7 @@ def open_sheets(file: IO[bytes], limits: Limits) -> list[Sheet]:
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return workbook_sheets(data)
 
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(_telling(data), max_bytes=MEGABYTE, prefer_superset=True)["encoding"]
     if encoding is None:
         raise RefusalError("This is not a text file, a workbook or a feed. Save it as CSV.")
 
@@ -44,7 +45,16 @@ def open_sheets(file: IO[bytes], limits: Limits) -> list[Sheet]:
 
     if _MARKUP.match(data[:4096].decode(encoding, "ignore")):
         return [xml_sheet(text(), limits)]
-    return delimited_sheets(text, limits)
+    if b'"' not in data:  # then no row spans lines, and far too many are seen at once
+        limits.check_rows(data.count(b"\n") - MOST_EMPTY_ROWS)
+    return delimited_sheets(text)
+
+
+def _telling(data: bytes) -> bytes:
+    """The start, and then from the first accent on: chardet copies all, but weighs only 16 KB."""
+    accent = None if data.isascii() else re.search(rb"[^\x00-\x7f]", data)
+    start = max(_START, accent.start() // _START * _START if accent else 0)
+    return data[:_START] + data[start : start + MEGABYTE]
 
 
 def _within(limits: Limits, file: IO[bytes] | io.BufferedIOBase) -> bytes:

@@ -16,6 +16,8 @@ from core.errors import RefusalError
 from core.tables.sources.sheet import MEGABYTE, Limits, Rows, Sheet
 
 MAX_DEPTH = 50
+MOST_ELEMENTS = 20_000
+_PART_END = "\0"  # which no XML text can hold
 _ITEMS = frozenset({"item", "entry", "product", "offer", "shopitem"})
 _CHUNK = 2**16
 _LONGEST_TEXT = 4 * MEGABYTE
@@ -72,6 +74,10 @@ def _escaped(ampersand: re.Match[str]) -> str:
     return html.escape(_FORBIDDEN.sub("", html.unescape(ampersand[0])))
 
 
+def _joined(texts: list[str]) -> str:
+    return ":".join(filter(None, map(str.strip, "".join(texts).split(_PART_END))))
+
+
 class _Items(ContentHandler):
     """A repeated element gives a line each. Nested ones are joined by colons, as in a TSV feed."""
 
@@ -83,6 +89,7 @@ class _Items(ContentHandler):
         weakref.finalize(self, self._spool.close)
         self._columns: dict[str, int] = {}
         self._depth = 0
+        self._elements = 0  # since the last item
         self._item_depth = 0  # 0 outside an item
         self._item: dict[str, str] = {}
         self._text: list[str] = []
@@ -91,6 +98,9 @@ class _Items(ContentHandler):
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise RefusalError(f"The XML is nested more than {MAX_DEPTH} levels deep.")
+        self._elements += 1
+        if self._elements > MOST_ELEMENTS:
+            raise RefusalError(f"Over {MOST_ELEMENTS:,} XML elements pass without an item's end.")
         if not self._item_depth:
             if self._depth > 1 and name.rpartition(":")[2].lower() in _ITEMS:
                 self._item_depth, self._item = self._depth, dict(attrs)
@@ -105,21 +115,19 @@ class _Items(ContentHandler):
         level = self._depth - self._item_depth if self._item_depth else -1
         self._depth -= 1
         if level == 1:
-            if value := "".join(self._text).strip().removesuffix(":"):
+            if value := _joined(self._text):
                 earlier = self._item.get(name)
                 self._item[name] = f"{earlier}\n{value}" if earlier else value
-                if earlier and len(earlier) > _LONGEST_TEXT // 16:
-                    raise RefusalError(f"Item {self.count + 1} repeats {name} too often.")
         elif level == 0:
             self._item_depth = 0
             self._store_item()
+        elif level > 1 and name in _HTML_BLOCKS:
+            self._text.append("\n")
         elif level > 1 and name not in _HTML_INLINE:
-            self._text.append("\n" if name in _HTML_BLOCKS else ":")
-            if name not in _HTML_BLOCKS:
-                self._text[:] = [re.sub(r"\s*:\s+|\s+:", ":", "".join(self._text)[:_CHUNK])]
+            self._text.append(_PART_END)
 
     def _store_item(self) -> None:
-        self.count += 1
+        self.count, self._elements = self.count + 1, 0
         self._limits.check_rows(self.count)
         columns, cells = self._columns, {}
         for name in sorted(self._item, key=lambda each: ":" in each):  # g:title outranks title
