@@ -151,7 +151,7 @@ class Layout:
         return other_headings(self.header, self._columns)
 
     def notes(self) -> list[str]:
-        notes = self.header.notes()
+        notes = [*self.header.notes(), *self.format.notes()]
         meanings = {each.name: _meaning(each) for each in self._columns.values()}
         if names := [name for name, meaning in meanings.items() if meaning == ATTRIBUTE]:
             notes.append(f"Columns shown to shoppers as attributes: {', '.join(names)}.")

@@ -159,7 +159,9 @@ def find_header(file: IO[bytes], limits: Limits, known: Callable[[list[str]], in
 def _is_second_header_row(header: list[str], below: list[str]) -> bool:
     """One heading over two columns, such as Price over net and gross, leaves the second blank."""
     pairs = list(zip_longest(header, below, fillvalue=""))
-    spans = any(a and under_a and not b and under_b for (a, under_a), (b, under_b) in pairwise(pairs))
+    spans = any(
+        a and under_a and not b and under_b for (a, under_a), (b, under_b) in pairwise(pairs)
+    )
     is_blank_at_first = not next(under for heading, under in pairs if heading)
     return spans and is_blank_at_first and not any(map(str.isdigit, "".join(below)))
 

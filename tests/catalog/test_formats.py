@@ -337,6 +337,13 @@ def test_prestashops_back_office_list_gives_the_price_with_tax(seller, header, m
     assert seller.offers("sku", "price", "stock", "status") == [f"L|12.00|3|{status}"]
 
 
+def test_prestashops_status_counts_unless_it_only_repeats_what_is_sold_out(seller):
+    header = "Product ID;Image;Name;Reference;Category;Price (tax excl.);Price (tax incl.);Quantity"
+    rows = "7;;Lamp;L;;10;12;3;1;\n8;;Rug;R;;10;12;3;0;\n"
+    seller.upload(f"{header};Status;Position\n{rows}", read_as="prestashop")
+    assert seller.offers("sku", "status") == ["L|published", "R|hidden"]
+
+
 def test_prestashops_combinations_are_refused_with_a_way_out(seller):
     with pytest.raises(CommandError, match="only price differences"):
         seller.upload(

@@ -177,6 +177,10 @@ class Format:
     def check(self) -> None:
         """Refuse a file for the columns that it has."""
 
+    def notes(self) -> Iterator[str]:
+        """What the owner should know of a file with these columns."""
+        return iter(())
+
     def pieces(self, records: Iterable[Record]) -> Iterator[Piece]:
         return map(self.piece, records)
 

@@ -1,8 +1,9 @@
 """PrestaShop's product CSV: its import layout, and the back office's export."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import chain, islice
 from typing import Any
 
 from catalog.importing.formats import readers
@@ -40,6 +41,7 @@ class _Percent(Number):
 
 class PrestaShop(Format):
     name = "prestashop"
+    _has_position = False
 
     def readers(self) -> dict[str, Reader]:
         return super().readers() | {
@@ -67,9 +69,8 @@ class PrestaShop(Format):
     def known_columns(self, headings: list[str]) -> dict[int, Column]:
         if not self._is_list(headings):
             return super().known_columns([_HINT.sub("", each) for each in headings])
-        # In versions 1.7 and 8, which add Position, Status is 1 for "sold out" by mistake.
-        is_position = spaced(headings[-1]).startswith(words("prestashop", "position"))
-        has_status = len(headings) == len(_LIST) + 1 and not is_position
+        self._has_position = spaced(headings[-1]).startswith(words("prestashop", "position"))
+        has_status = len(headings) == len(_LIST) + 1 + self._has_position
         names = (*_LIST, "status") if has_status else _LIST
         return {at: self.columns[name] for at, name in enumerate(names) if headings[at]}
 
@@ -81,6 +82,21 @@ class PrestaShop(Format):
             )
         if not self.present.isdisjoint(("discount", "discount_percent")):
             self.present.add("sale_price")
+
+    def pieces(self, records: Iterable[Record]) -> Iterator[Piece]:
+        """Versions 1.7 and 8, which add Position, write "sold out" as the Status by mistake."""
+        records = iter(records)
+        first = list(islice(records, 200))
+        if self._has_position and all(map(_status_means_sold_out, first)):
+            self.present.discard("status")
+        for record in chain(first, records):
+            if "status" not in self.present:
+                record.values.pop("status", None)
+            yield self.piece(record)
+
+    def notes(self) -> Iterator[str]:
+        if "status" not in self.present and "title" in self.present:
+            yield "The file does not say which products are disabled, so new ones are all listed."
 
     def piece(self, record: Record) -> Piece:
         values = record.values
@@ -101,6 +117,11 @@ class PrestaShop(Format):
             if value.strip() and is_for_shoppers(name):
                 piece.attributes[name.strip()[:100]] = value.strip()
         return piece
+
+
+def _status_means_sold_out(record: Record) -> bool:
+    stock = record.values.get("stock")
+    return not isinstance(stock, int) or (record.values.get("status") == "") == (stock <= 0)
 
 
 def _discounted(price: int, values: dict[str, Any]) -> int | None:

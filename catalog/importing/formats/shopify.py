@@ -1,6 +1,7 @@
 """Shopify's product CSV. A handle's first row describes the product; each may add a variant."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from catalog.importing.formats import readers
@@ -57,6 +58,10 @@ class Shopify(Format):
     def other_column(self, heading: str) -> Column | None:
         standard = _STANDARD_ATTRIBUTE.fullmatch(heading)
         return attribute_column(standard[1]) if standard else None
+
+    def notes(self) -> Iterator[str]:
+        if "tracker" in self.present and "stock" not in self.present:
+            yield "The file has no quantities. Upload Shopify's inventory export to count stock."
 
     def piece(self, record: Record) -> Piece:
         values = record.values
