@@ -12,7 +12,7 @@ from catalog.matching.comparing.grouping import Pair, pair_of
 from catalog.matching.comparing.judging import AMBIGUOUS, Judge, Verdict
 from catalog.matching.loading import IDS_PER_QUERY, fingerprint, load_profiles, matches_of
 from catalog.matching.regrouping import settle
-from catalog.models import Basis, Match, PendingBatch
+from catalog.models import Basis, Listing, Match, PendingBatch
 from core.bulk import batches, in_turns, insert_rows
 from core.progress import Progress
 
@@ -105,9 +105,18 @@ def _replace(ids: Collection[int], verdicts: Sequence[Verdict]) -> set[int]:
                 fingerprint(each.own, each.other),
                 now,
             )
-            for each in verdicts
+            for each in _one_doubt_a_page(verdicts)
         ),
         unique=("older", "newer"),
     )
     were_sure = {match.older_id for match in earlier if match.state == Match.State.SURE}
     return were_sure | {each.own.id for each in verdicts if not each.doubt}
+
+
+def _one_doubt_a_page(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """The operator is asked once, however many shops the other page has."""
+    doubtful = sorted((each for each in verdicts if each.doubt), key=lambda each: each.confidence)
+    others = Listing.objects.filter(id__in={each.other.id for each in doubtful})
+    pages = dict(others.values_list("id", "product"))
+    best = {(each.own.id, pages.get(each.other.id)): each for each in doubtful}
+    return [*(each for each in verdicts if not each.doubt), *best.values()]

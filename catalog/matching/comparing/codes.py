@@ -17,6 +17,8 @@ _STANDARD = re.compile(
     r"|\d+base[a-z]+|(?:core)?(?:i[3579]|ryzen\d?)(?:\d{3,5}[a-z]{0,2}\d?)?|[rg]tx\d{3,4}(?:ti)?"
     r"|(?:\d+[mgt]b)+|\d+in\d|mpeg\d|h26\d|ieee\d+[a-z]?|win(?:dows)?\d+"
 )
+_CAPITALS = re.compile(r"(?<!\S)[A-Z]+(?:[-/][A-Z]+)*(?!\S)")
+_CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{4}")
 _LONGEST = 30
 
 
@@ -36,11 +38,19 @@ def code_in(chunk: str) -> str:
     return "" if QUANTITIES.fullmatch(chunk) else code
 
 
+def lettered_codes(text: str) -> set[str]:
+    """Codes without a digit, such as "LCS-TWA": capitals that cannot be spoken."""
+    found = (squash(chunk.lower()) for chunk in _CAPITALS.findall(text))
+    return {code for code in found if 6 <= len(code) <= _LONGEST and _CONSONANTS.search(code)}
+
+
 def stated_code(model: str) -> str:
     """The code in a model column, which may be spaced ("SH 350") or a short number ("5160")."""
     folded = fold(model)
     code = spelled(folded)
-    if not 3 <= len(code) <= _LONGEST or code.isalpha() or _STANDARD.fullmatch(code):
+    if code.isalpha():
+        return code if code in lettered_codes(model.upper()) and not model.istitle() else ""
+    if not 3 <= len(code) <= _LONGEST or _STANDARD.fullmatch(code):
         return ""
     words = WORD.findall(folded)
     if " " in folded.strip() and any(map(_is_word, words)):  # "Latitude 5420" names a family
@@ -71,7 +81,7 @@ def _is_word(text: str) -> bool:
         len(text) >= 4
         and text.isalpha()
         and bool(re.search("[aeiouy]|[^a-z]", text))
-        and not re.search("[b-df-hj-np-tv-xz]{4}", text)
+        and not _CONSONANTS.search(text)
     )
 
 
@@ -113,7 +123,7 @@ def extension(short: str, long: str) -> tuple[str, str] | None:
 
 def are_siblings(one: str, other: str) -> bool:
     """Whether two different codes are of one series, as "KX1200" and "KX1300" are."""
-    return Indel.normalized_similarity(one, other) >= 0.6
+    return is_specific(one) == is_specific(other) and Indel.normalized_similarity(one, other) >= 0.6
 
 
 def abbreviates(letters: str, word: str) -> bool:

@@ -1,9 +1,9 @@
 """What two listings state that makes them different things, whatever else they share."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from math import isclose
 
-from catalog.matching.comparing.codes import are_siblings, extension, is_specific
 from catalog.matching.comparing.profiles import Profile, dimension_of
 from catalog.matching.comparing.quantities import Measure, read_quantities
 from catalog.matching.comparing.vocabulary import fold, squash, usual_words
@@ -15,7 +15,7 @@ _KINDS = {"contents": "size or weight", "storage": "capacity", "count": "pack co
 
 def contradictions(one: Profile, other: Profile) -> list[str]:
     """Each in words for the operator. Saying less is no contradiction, save about a pack."""
-    found = [f"The {name} differs" for name in dict.fromkeys(_differing(one, other))]
+    found = [f"The {name} differs" for name in sorted(set(_differing(one, other)))]
     if one.is_aftermarket != other.is_aftermarket:
         found.append("Only one is a compatible or remanufactured part")
     if one.is_second_hand_as_new != other.is_second_hand_as_new:
@@ -32,13 +32,14 @@ def _joins_its_family(one: Profile, other: Profile) -> bool:
 
 
 def _differing(one: Profile, other: Profile) -> Iterator[str]:
-    for dimension in sorted(one.statements.keys() & other.statements.keys()):
-        ours, theirs = one.statements[dimension], other.statements[dimension]
+    for dimension, ours, theirs in unequal_statements(one, other):
         if ours - theirs and theirs - ours:
-            yield dimension.removesuffix(" number")
-    kinds = [{each.kind for each in unmatched(*pair)} for pair in ((one, other), (other, one))]
-    for kind in sorted(kinds[0] & kinds[1]):
-        yield _KINDS.get(kind, kind)
+            yield dimension
+    for mine, yours in product(unmatched(one, other), unmatched(other, one)):
+        # A cable's 2 m and its plug's 3.5 mm measure different things.
+        smaller, larger = sorted((mine.amount, yours.amount))
+        if mine.kind == yours.kind and (mine.kind != "length" or larger < 20 * smaller):
+            yield _KINDS.get(mine.kind, mine.kind)
     for packed, rest in ((one, other), (other, one)):
         counts = {each.number for each in rest.measures if each.kind == "count"}
         bare = rest.quantities.numbers - {each.number for each in rest.measures}
@@ -47,6 +48,23 @@ def _differing(one: Profile, other: Profile) -> Iterator[str]:
     if _have_other_sides(one.quantities.sides, other.quantities.sides):
         yield "size"
     yield from filter(None, map(dimension_of, differing_details(one, other)))
+
+
+def unequal_statements(
+    one: Profile, other: Profile
+) -> Iterator[tuple[str, frozenset[str], frozenset[str]]]:
+    """A colour in the name of a brand states nothing."""
+    for dimension in sorted(one.statements.keys() | other.statements.keys()):
+        ours = one.statements.get(dimension, frozenset())
+        theirs = other.statements.get(dimension, frozenset())
+        if ours != theirs:
+            named = {
+                word
+                for word in one.brand_words + other.brand_words
+                if word in one.words & other.words
+            }
+            if ours - named != theirs - named:
+                yield dimension.removesuffix(" number"), ours - named, theirs - named
 
 
 def _have_other_sides(one: Sequence[float], other: Sequence[float]) -> bool:
@@ -97,17 +115,4 @@ def have_other_barcodes(one: Profile, other: Profile) -> bool:
         and one.barcodes.isdisjoint(other.barcodes)
         and any(map(is_worldwide, one.barcodes))
         and any(map(is_worldwide, other.barcodes))
-    )
-
-
-def have_sibling_codes(one: Profile, other: Profile) -> bool:
-    """Whether each has a code that the other lacks, and the two are of one series."""
-    theirs = [code for code in other.codes if not one.spelling.has(code)]
-    return any(
-        are_siblings(code, their_code)
-        and is_specific(code) == is_specific(their_code)
-        and not (extension(code, their_code) or extension(their_code, code))
-        for code in one.codes
-        if theirs and not other.spelling.has(code)
-        for their_code in theirs
     )

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from catalog.matching.comparing.differences import contradictions, have_sibling_codes
+from catalog.matching.comparing.differences import contradictions
 from catalog.matching.comparing.evidence import could_be_one
 from catalog.matching.comparing.profiles import Profile
+from catalog.matching.comparing.relations import have_sibling_codes
 from catalog.matching.identifiers import is_counted_up
 
 BARCODE = "barcode"

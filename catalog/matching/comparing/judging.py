@@ -5,18 +5,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from catalog.matching.comparing.codes import is_specific
-from catalog.matching.comparing.differences import (
-    contradictions,
-    have_other_barcodes,
-    have_sibling_codes,
-)
-from catalog.matching.comparing.evidence import Code, Evidence
+from catalog.matching.comparing.differences import contradictions, have_other_barcodes
+from catalog.matching.comparing.doubts import doubt, is_stand_in
+from catalog.matching.comparing.evidence import Evidence
 from catalog.matching.comparing.neighbours import Neighbours
 from catalog.matching.comparing.profiles import Profile
+from catalog.matching.comparing.relations import Code, have_sibling_codes
 
 # A pair's confidence is its score, plus this share of its lead over the next best, up to a cap.
 LEAD_WEIGHT, LEAD_CAP = 0.5, 4.0
-QUEUE_FROM = 1.5
+QUEUE_FROM = 0.75
 MERGE_FROM = 3.0
 # With a smaller lead, another listing fits as well.
 CLEAR_LEAD = 1.0
@@ -140,16 +138,15 @@ def _unsettles(pair: Evidence, merged: Evidence) -> bool:
     """Whether a new listing fits as well, or shows that its shop's code names a family."""
     is_family = pair.one.shop_id == merged.one.shop_id and _shares_code(merged, pair)
     return merged.score - pair.score < CLEAR_LEAD or bool(
-        is_family and merged.doubt(is_code_shared=True)
+        is_family and doubt(merged, is_code_shared=True)
     )
 
 
 def _shares_code(pair: Evidence, rival: Evidence) -> bool:
     """A code that fits a rival too names a family, unless the rival is plainly something else."""
-    return (
-        bool(set(filter(is_specific, rival.shared_codes)) & pair.shared_codes)
-        and not rival.is_stand_in
-    )
+    return bool(
+        set(filter(is_specific, rival.shared_codes)) & pair.shared_codes
+    ) and not is_stand_in(rival)
 
 
 def _verdict(pair: Evidence, rivals: Sequence[Evidence]) -> Verdict | None:
@@ -159,9 +156,9 @@ def _verdict(pair: Evidence, rivals: Sequence[Evidence]) -> Verdict | None:
     confidence = pair.score + LEAD_WEIGHT * min(lead, LEAD_CAP)
     if confidence < QUEUE_FROM:
         return None
-    doubt = pair.doubt(is_code_shared=any(_shares_code(pair, rival) for rival in rivals))
-    if not doubt and lead < CLEAR_LEAD:
-        doubt = AMBIGUOUS
-    if not doubt and confidence < MERGE_FROM:
-        doubt = "They have too little in common"
-    return Verdict(pair.one, pair.other, confidence, pair.code is Code.SAME, doubt)
+    why = doubt(pair, is_code_shared=any(_shares_code(pair, rival) for rival in rivals))
+    if not why and lead < CLEAR_LEAD:
+        why = AMBIGUOUS
+    if not why and confidence < MERGE_FROM:
+        why = "They have too little in common"
+    return Verdict(pair.one, pair.other, confidence, pair.code is Code.SAME, why)

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from catalog.matching.comparing import vocabulary as known
-from catalog.matching.comparing.codes import CHUNK, Spelling, code_in, stated_code
+from catalog.matching.comparing.codes import CHUNK, Spelling, code_in, lettered_codes, stated_code
 from catalog.matching.comparing.quantities import Measure, Quantities, read_quantities
 from catalog.matching.comparing.vocabulary import WORD, fold, singular, squash, usual, usual_words
 from catalog.matching.identifiers import identifiers, maker
@@ -113,11 +113,21 @@ class Profile:
     def codes(self) -> frozenset[str]:
         """Its own model codes."""
         chunks = CHUNK.findall(f"{self._own_text} {'' if self.stated_code else fold(self.model)}")
-        return frozenset({self.stated_code, *map(code_in, chunks)} - {"", self.maker})
+        codes = {self.stated_code, *map(code_in, chunks)}
+        if not self.title.isupper():
+            codes.update(
+                filter(self.own_spelling.has, lettered_codes(self.title.partition(" ")[2]))
+            )
+        return frozenset(codes - {"", self.maker})
 
     @cached_property
     def own_spelling(self) -> Spelling:
         return Spelling(f"{self._own_text} {fold(self.model)}")
+
+    @cached_property
+    def fitted(self) -> Spelling:
+        """What the title says that it fits."""
+        return Spelling(" ".join(_FITTED.findall(self.text)))
 
     @cached_property
     def spelling(self) -> Spelling:

@@ -31,7 +31,7 @@ _SIDE = rf"({_NUMBER}) ?(?:in\b\.?|ft\b\.?|[cm]m|\"|')?(?: [wdhl]\b)?"
 _SIDES = re.compile(rf"{_SIDE} ?x ?{_SIDE}(?: ?x ?{_SIDE})?")
 # A chunk such as "8GB/256GB", "6x330ml" or "24-port" holds quantities, and is no model code.
 QUANTITIES = re.compile(
-    rf"(?:[^\W\d]{{5,}}[-/])?(?:x?[\d.,/-]*\d-?(?:{_any_of({*UNITS, *PACK_WORDS, *COUNT_WORDS})}"
+    rf"(?!x|\d{{5}}\w$)(?:[^\W\d]{{5,}}[-/])?(?:x?[\d.,/-]*\d-?(?:{_any_of({*UNITS, *PACK_WORDS, *COUNT_WORDS})}"
     r"|[^\W\d]*[aeiouy][^\W\d]{2,}|way|pin|bit|day|x|hz|rpm|[kmg]bps|dpi|ppm|th|nd|rd)[/-]?){1,4}"
     r"(?:[^\W\d]{4,})?|[\d.,]+(?:x[\d.,]+)+[^\W\d]{0,4}|\d+[.,]\d+|(?:\d{1,2}-)?\d{1,2}/\d{1,2}"
 )
@@ -41,9 +41,12 @@ class Measure(NamedTuple):
     kind: str
     amount: float  # in the kind's base unit
     number: float  # as written
+    is_marked: bool = False  # by an apostrophe, which people write for feet and for inches
 
     def equals(self, other: "Measure") -> bool:
         """A converted figure is rounded: 1.7 oz is 50 ml, and 1 TB is 1,024 GB."""
+        if (self.is_marked or other.is_marked) and self.number == other.number:
+            return self.kind == other.kind
         is_converted = abs(self.amount * other.number - other.amount * self.number) > 1e-6
         slack = 0.035 if is_converted else 1e-6
         return self.kind == other.kind and abs(self.amount - other.amount) <= slack * self.amount
@@ -65,7 +68,7 @@ def read_quantities(folded: str) -> Quantities:
         numbers.add(number)
         is_all_in_one = word == "in" and folded[found.end() :].lstrip(" -")[:1] == "1"
         if (unit := UNITS.get(_MARKS.get(word, word))) and not is_all_in_one:
-            measures.add(Measure(unit[0], number * unit[1], number))
+            measures.add(Measure(unit[0], number * unit[1], number, word == "'"))
         elif word in COUNT_WORDS or word in PACK_WORDS:
             measures.add(Measure("count", number, number))
         else:
