@@ -56,7 +56,11 @@ def accuracy(shops: LabelledShops, *, f1: float, precision: float) -> Iterator[F
             file=sys.stderr,
         )
         yield Figure(
-            f"{name}: F1 of merged and queued", 2 * right / (given + true), _PEER, peer.f1.max(), target=f1
+            f"{name}: F1 of merged and queued",
+            2 * right / (given + true),
+            _PEER,
+            peer.f1.max(),
+            target=f1,
         )
         yield Figure(
             f"{name}: precision of merges",
@@ -116,7 +120,15 @@ def speed() -> Iterator[Figure]:
     _import("stored", stored())
     half = UPLOADED // 2
     known = [
-        reworded(Thing(row["title"].removesuffix(row["model"]), row["brand"], row["model"], float(row["price"])), chance)
+        reworded(
+            Thing(
+                row["title"].removesuffix(row["model"]),
+                row["brand"],
+                row["model"],
+                float(row["price"]),
+            ),
+            chance,
+        )
         for row in chance.sample(sample, half)
     ]
     # Half are in the store under other words, and half are not. None has a barcode.

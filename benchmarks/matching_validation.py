@@ -66,10 +66,11 @@ def _profile(id_: int, shop_id: int, row: Row) -> Profile:
 
 
 def trials() -> Iterator[Trial]:
-    for trade in TRADES:
-        shops = two_shops(trade)
+    for trade, one_in in (*((trade, 1) for trade in TRADES), ("hardware", 7)):
+        shops = two_shops(trade, one_in=one_in)
         in_both = set.intersection(*({row["sku"] for row in shop} for shop in shops))
-        yield Trial(f"{trade} (synthetic)", shops, str.__eq__, len(in_both))
+        name = f"{trade}, {len(shops[0]):,} against {len(shops[1]):,} (synthetic)"
+        yield Trial(name, shops, str.__eq__, len(in_both))
     # Real listings of two shops. A model labelled a sample of their nearest pairs.
     labelled = pd.read_csv(Path(__file__).parent / "datasets/beauty_labels.csv", dtype=str)
     labels = {(row.walmart, row.amazon): row.same == "1" for row in labelled.itertuples()}

@@ -108,7 +108,9 @@ def undo(request: HttpRequest, listing_id: int) -> HttpResponse:
 def reword(request: HttpRequest, listing_id: int) -> HttpResponse:
     listing = get_object_or_404(Listing, id=listing_id)
     if _tried(request, decisions.word_page_from, listing.id):
-        messages.success(request, f"The page now has the words and pictures of {listing.shop.name}.")
+        messages.success(
+            request, f"The page now has the words and pictures of {listing.shop.name}."
+        )
     return _back(request)
 
 

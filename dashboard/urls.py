@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard import categories, listings, views
+from dashboard import categories, listings, matches, views
 
 urlpatterns = [
     path("", views.models, name="dashboard"),
@@ -10,5 +10,6 @@ urlpatterns = [
     path("shops/<shop:slug>/", views.shop, name="dashboard-shop"),
     path("shops/<shop:slug>/status/", views.change_shop_status, name="dashboard-shop-status"),
     path("listings/", include(listings.urlpatterns)),
+    path("matches/", include(matches.urlpatterns)),
     path("categories/", include(categories.urlpatterns)),
 ]

@@ -42,12 +42,12 @@ class Thing:
     attributes: Row = field(default_factory=dict)
 
 
-def hardware(chance: random.Random) -> list[Thing]:
+def hardware(chance: random.Random, run: int = 100, step: int = 1000) -> list[Thing]:
     """Home Depot's titles, with made-up model codes that run in series, as real ones do."""
     titles = sorted(set(read("homedepot-search/products").title))
     things, series, last, used = [], "", set[str](), set[str]()
-    for start in range(0, len(titles), 1000):  # neighbours in the alphabet are siblings
-        for title in titles[start : start + 100]:
+    for start in range(0, len(titles), step):  # neighbours in the alphabet are siblings
+        for title in titles[start : start + run]:
             words = set(title.split())
             if len(words & last) < 0.5 * len(words):
                 letters = chance.choices(
@@ -63,6 +63,11 @@ def hardware(chance: random.Random) -> list[Thing]:
                 Thing(title, title.split()[0], code, price * chance.lognormvariate(0, 0.3))
             )
     return things
+
+
+def scattered_hardware(chance: random.Random) -> list[Thing]:
+    """A narrow range, with few siblings."""
+    return hardware(chance, run=4, step=100)
 
 
 def _ending(chance: random.Random) -> str:
@@ -102,16 +107,19 @@ def laptops(chance: random.Random) -> list[Thing]:
 
 
 TRADES: dict[str, Callable[[random.Random], list[Thing]]] = {
-    trade.__name__: trade for trade in (hardware, toys, wine, laptops)
+    trade.__name__: trade for trade in (hardware, scattered_hardware, toys, wine, laptops)
 }
 
 
-def two_shops(trade: str, seed: int = 0) -> tuple[list[Row], list[Row]]:
-    """A third of the things are in both, under one SKU, and a third in each alone."""
+def two_shops(trade: str, *, one_in: int = 1, seed: int = 0) -> tuple[list[Row], list[Row]]:
+    """A third of the things are in both, under one SKU, and a third in each alone.
+
+    With `one_in`, the first shop has only every so many of its share, and the second all the rest.
+    """
     chance = random.Random(seed)
     shops: tuple[list[Row], list[Row]] = [], []
     for number, thing in enumerate(TRADES[trade](chance)):
-        absent = chance.randrange(3)
+        absent = chance.randrange(3) if number % one_in == 0 else 0
         has_columns = chance.random() < 0.5
         for side, shop in enumerate(shops):
             if side != absent:

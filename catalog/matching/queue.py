@@ -24,7 +24,9 @@ def doubtful_matches() -> QuerySet[Match]:
 
 def open_reports() -> QuerySet[MatchReport]:
     """Of listings that still share a page. Oldest first."""
-    mates = Listing.objects.filter(product=OuterRef("listing__product")).exclude(id=OuterRef("listing"))
+    mates = Listing.objects.filter(product=OuterRef("listing__product")).exclude(
+        id=OuterRef("listing")
+    )
     return MatchReport.objects.filter(Exists(mates), outcome="").order_by("id")
 
 

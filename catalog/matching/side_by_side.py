@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from catalog.matching.comparing.vocabulary import fold, squash, usual
 from catalog.models import Listing, Offer
-from core.store import store_currency
+from core.money import store_currency
 
 _MOST_ATTRIBUTES = 8
 _MOST_VALUES = 4
@@ -41,7 +41,11 @@ def side_by_side(groups: Sequence[Sequence[int]]) -> list[list[Side]]:
 def _sides(group: Sequence[tuple[Listing, Sequence[Offer]]]) -> list[Side]:
     facts = [_facts(*each) for each in group]
     said = [
-        {_plain(word) for text in (listing.title, *its.values()) for word in (text, *text.split(), *re.split(r"\W", text))}
+        {
+            _plain(word)
+            for text in (listing.title, *its.values())
+            for word in (text, *text.split(), *re.split(r"\W", text))
+        }
         for (listing, _), its in zip(group, facts, strict=True)
     ]
     by_all = set.intersection(*said) | {""}

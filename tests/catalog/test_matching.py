@@ -4,23 +4,8 @@ import pytest
 from django.db import connection
 
 from catalog.models import Product
+from tests.catalog.selling import EAN, OTHER_EAN, coded, same_product, sell
 from tests.conftest import Operator
-
-EAN = "4006381333931"
-OTHER_EAN = "5901234123457"
-
-
-def sell(operator, shop, *rows):
-    defaults = [{"sku": n, "title": f"Thing {n} of {shop}", "price": 10} for n in range(len(rows))]
-    operator.catalog(shop, [{**usual, **row} for usual, row in zip(defaults, rows, strict=True)])
-
-
-def same_product(operator, one="a", other="b"):
-    return operator.product_ids(one)["0"] == operator.product_ids(other)["0"]
-
-
-def coded(model, brand="Sony", **more):
-    return {"brand": brand, "model": model, **more}
 
 
 @pytest.mark.parametrize(

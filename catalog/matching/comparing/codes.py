@@ -70,6 +70,11 @@ def is_specific(code: str) -> bool:
     return not (name and len(re.findall("[aeiou]", name[1])) >= 2 and _is_word(name[1]))
 
 
+def names_a_series(code: str) -> bool:
+    """A letter and a number, or a word and a number: "T480", "iPhone13"."""
+    return bool(re.fullmatch(r"[a-z]\d{1,3}[a-z]?|[a-z]{4,}\d{1,2}[a-z]*", code))
+
+
 def model_code(model: str) -> str | None:
     """The code, if it names one product."""
     code = stated_code(model)

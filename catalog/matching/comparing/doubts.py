@@ -3,11 +3,11 @@
 The less a model code proves, the more the rest must agree.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from catalog.matching.comparing.brands import Brand
-from catalog.matching.comparing.codes import is_specific
+from catalog.matching.comparing.codes import is_specific, names_a_series
 from catalog.matching.comparing.differences import (
     differing_details,
     have_other_barcodes,
@@ -19,27 +19,57 @@ from catalog.matching.comparing.profiles import Profile
 from catalog.matching.comparing.relations import Code, unshared_codes
 from catalog.matching.comparing.vocabulary import ACCESSORIES, AFTER_CODES, EDITIONS
 
-# The widest ratio of prices for a merge.
-_DEAREST_BY_CODE, _DEAREST_BY_TEXT = 2.5, 1.8
+# The widest ratios of prices for a merge, and the one within which prices speak for it.
+_DEAREST_BY_CODE, _DEAREST_BY_TEXT, _CLOSE_PRICES = 2.5, 1.8, 1.35
+# How alike titles must be to bear out a code that does not prove enough alone.
+_ALIKE = 0.55
+_OTHER_NUMBERS = "They do not state the same sizes and numbers"
 
 
-def doubt(pair: Evidence, *, is_code_shared: bool = False) -> str:
-    """Empty if there is none. `is_code_shared` says that other products have the code too."""
+def doubt(pair: Evidence, namesakes: Sequence[Evidence] = ()) -> str:
+    """Empty if there is none. `namesakes` are the rival pairs that have the same code."""
     # One may give a code where the other does not.
     codes = set(filter(is_specific, pair.one.codes | pair.other.codes))
     strays = [terms - codes for terms in pair.stray_terms]
     doubts = [_despite_a_code(pair)]
-    if pair.code is not Code.SAME or is_code_shared:
+    is_by_code = pair.code is Code.SAME or _is_borne_out(pair)
+    if pair.code is not Code.SAME or namesakes:
         doubts.append(_about_the_variant(pair))
-    if pair.code is not Code.SAME or (is_code_shared and all(strays)):
-        doubts.append(_about_the_words(pair, strays[0] | strays[1]))
+    if not is_by_code or not all(each.contradictions for each in namesakes):
+        doubts.append(_about_the_rest(pair, strays[0] | strays[1]))
     return next(chain(*doubts), "")
 
 
 def is_stand_in(pair: Evidence) -> bool:
-    """Whether one is an accessory to the other, or another maker's copy of it."""
-    is_copy = pair.one.is_aftermarket != pair.other.is_aftermarket
-    return is_copy or pair.brand is not Brand.SAME or any(_about_accessories(pair))
+    """Whether one is an accessory to the other, a copy of it, a used one or several of it."""
+    one, other = pair.one, pair.other
+    return (
+        one.is_aftermarket != other.is_aftermarket
+        or one.is_second_hand_as_new != other.is_second_hand_as_new
+        or pair.brand is not Brand.SAME
+        or any(_about_accessories(pair))
+    )
+
+
+def _is_borne_out(pair: Evidence) -> bool:
+    """A code in the description, or a short one, counts if much else agrees."""
+    one, other = pair.one, pair.other
+    strays = pair.stray_terms[0] | pair.stray_terms[1]
+    if pair.likeness < _ALIKE or any(len(word) == 1 for word in strays):
+        return False
+    if pair.code is Code.MENTIONED:
+        return not any(
+            ours.fitted.has(code) for ours, theirs, _ in _sides(pair) for code in theirs.codes
+        )
+    if pair.code is not Code.FAMILY or one.is_configurable or other.is_configurable:
+        return False
+    declared = pair.shared_codes & {one.declared_code, other.declared_code}
+    are_spares = not ACCESSORIES.isdisjoint(one.leading_words & other.leading_words)
+    return not all(map(names_a_series, declared)) and (_are_priced_alike(pair) or are_spares)
+
+
+def _are_priced_alike(pair: Evidence) -> bool:
+    return pair.price_ratio is not None and pair.price_ratio <= _CLOSE_PRICES
 
 
 def _despite_a_code(pair: Evidence) -> Iterator[str]:
@@ -50,11 +80,11 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
     if pair.brand is not Brand.SAME:
         yield "The brands differ" if pair.brand is Brand.OTHER else "The brand is unclear"
     has_own_codes = any(all(map(is_specific, codes)) for codes in unshared_codes(one, other))
-    is_stated_alike = one.stated_code and one.stated_code == other.stated_code
+    is_declared = not pair.shared_codes.isdisjoint((one.declared_code, other.declared_code))
     if (
         pair.has_sibling_codes
         or pair.code in (Code.EXTENDED, Code.OTHER)
-        or (has_own_codes and not is_stated_alike)
+        or (has_own_codes and not is_declared)
     ):
         yield "The model codes differ"
     if (pair.price_ratio or 1) > (_DEAREST_BY_CODE if pair.code is Code.SAME else _DEAREST_BY_TEXT):
@@ -72,7 +102,11 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
 def _about_accessories(pair: Evidence) -> Iterator[str]:
     """A case may carry the brand and the code of the camera that it is for."""
     for ours, theirs, strays in _sides(pair):
-        if theirs.leading_words.isdisjoint(ACCESSORIES):
+        # A code at the title's end, or one given with a like price, is the accessory's own.
+        is_own = ours.closing_code in pair.shared_codes or (
+            ours.stated_code in pair.shared_codes - ours.title_codes and _are_priced_alike(pair)
+        )
+        if not is_own and theirs.leading_words.isdisjoint(ACCESSORIES):
             words = sorted(strays & ACCESSORIES & ours.leading_words)
             yield from (_only_one_says(word) for word in words if not theirs.described.has(word))
         for code in pair.shared_codes:
@@ -85,14 +119,21 @@ def _about_the_variant(pair: Evidence) -> Iterator[str]:
     one, other = pair.one, pair.other
     for name in differing_details(one, other):
         yield f"“{name[:60]}” differs"
-    if any(pair.stray_numbers) or unmatched(one, other) or unmatched(other, one):
-        yield "They do not state the same sizes and numbers"
+    kinds = {each.kind for each in unmatched(one, other) + unmatched(other, one)}
+    if all(pair.stray_numbers) or kinds & {"storage", "contents"}:
+        yield _OTHER_NUMBERS
     for dimension, _, _ in unequal_statements(one, other):
         yield f"They do not state the same {dimension}"
     yield from map(_only_one_says, sorted(pair.stray_editions))
 
 
-def _about_the_words(pair: Evidence, strays: set[str]) -> Iterator[str]:
+def _about_the_rest(pair: Evidence, strays: set[str]) -> Iterator[str]:
+    if (
+        any(pair.stray_numbers)
+        or unmatched(pair.one, pair.other)
+        or unmatched(pair.other, pair.one)
+    ):
+        yield _OTHER_NUMBERS
     yield from map(_only_one_says, sorted(strays))
     said = min(len(each.terms) + len(each.quantities.numbers) for each in (pair.one, pair.other))
     if said < (3 if pair.one.maker or pair.other.maker else 4):

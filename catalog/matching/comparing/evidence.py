@@ -29,6 +29,7 @@ WEIGHTS = {
     "code extended": 4.0,
     "sibling codes": -4.5,
     "other codes": -0.7,
+    "other models": -1.5,
     "contradictions": -4.0,
     "other numbers": -1.5,
     "other words": -3.0,
@@ -66,6 +67,8 @@ class Evidence:
         self.stray_terms = stray_terms(one, other), stray_terms(other, one)
         self.stray_numbers = stray_numbers(one, other), stray_numbers(other, one)
         self.stray_editions = EDITIONS & (self.stray_terms[0] | self.stray_terms[1])
+        self._shares, self._strays = zip(self._coverage(0), self._coverage(1), strict=True)
+        self.likeness = math.sqrt(self._shares[0] * self._shares[1])
         self.price_ratio = None
         if one.price and other.price:
             self.price_ratio = max(one.price / other.price, other.price / one.price)
@@ -76,17 +79,18 @@ class Evidence:
 
     def signs(self) -> dict[str, float]:
         one, other = self.one, self.other
-        shares, strays = zip(self._coverage(0), self._coverage(1), strict=True)
+        models = {one.stated_code, other.stated_code}
         price_gap = math.log(self.price_ratio) if self.price_ratio else _USUAL_PRICE_GAP
         signs = {
             "bias": 1,
-            "likeness": math.sqrt(shares[0] * shares[1]),
-            "inclusion": max(shares),
+            "likeness": self.likeness,
+            "inclusion": max(self._shares),
             "same barcode": not one.barcodes.isdisjoint(other.barcodes),
             "sibling codes": self.has_sibling_codes,
+            "other models": self.code is Code.OTHER and "" not in models,
             "contradictions": min(len(self.contradictions), 2),
             "other numbers": all(self.stray_numbers),
-            "other words": min(strays),
+            "other words": min(self._strays),
             "other edition": bool(self.stray_editions),
             # A title's first word is only a guess at its brand.
             "other brand": (self.brand is Brand.OTHER) / (1 if one.maker and other.maker else 2),
@@ -103,13 +107,19 @@ class Evidence:
         whole = sum(map(weight, ours.terms - codes)) + _NUMBER_WEIGHT * len(ours.quantities.numbers)
         if not whole:
             return 0, 0
-        # A word cut short or misspelt is half there.
         words = sum(
-            weight(term) / (2 if len(term) > 3 and term[:4] in theirs.spelling.letters else 1)
+            weight(term) / (2 if _is_half_there(term, theirs) else 1)
             for term in self.stray_terms[side] - codes
         )
         numbers = _NUMBER_WEIGHT * len(self.stray_numbers[side])
         return max(0, 1 - (words + numbers) / whole), words / whole
+
+
+def _is_half_there(term: str, listing: Profile) -> bool:
+    """Cut short, misspelt, or only in the description."""
+    return (
+        len(term) > 3 and term[:4] in listing.spelling.letters
+    ) or term in listing.described_words
 
 
 def stray_terms(ours: Profile, theirs: Profile) -> set[str]:

@@ -24,6 +24,7 @@ AMBIGUOUS = "Another listing fits as well"
 class Verdict(NamedTuple):
     own: Profile
     other: Profile
+    score: float
     confidence: float
     is_by_code: bool
     doubt: str  # empty if they are to be merged
@@ -60,13 +61,10 @@ class Judge:
             for each in _leading([self.evidence(id_, other) for other in others])
         ]
         others = {pair.other.id for pair, _ in leading}
-        askers = defaultdict(list)
-        for id_, its_others in near.items():
-            for other in others.intersection(its_others):
-                askers[other].append(id_)
-        partners = self._store.partners(others)
-        inside = self._neighbours.near(list(others), self._shop_id, inside=True)
-        suitors = self._loaded(inside, askers, partners)
+        merged = self._store.partners(others)
+        suitors = self._loaded(
+            self._neighbours.near(list(others), self._shop_id, inside=True), merged
+        )
 
         found = []
         for pair, rivals in leading:
@@ -74,10 +72,11 @@ class Judge:
             for id_ in suitors.get(other, set()) - {pair.one.id}:
                 if are_rivals(self._profiles[id_], pair.one):
                     rivals.append(rival := self.evidence(id_, other))
-                    is_merged = id_ in partners.get(other, ()) and id_ not in batch
+                    is_merged = id_ in merged.get(other, ()) and id_ not in batch
                     if is_merged and _unsettles(pair, rival):
                         self.unsettled.append((id_, other))
-            if verdict := _verdict(pair, rivals):
+            # Each must find the other, so that it does not matter which came first.
+            if pair.one.id in suitors.get(other, ()) and (verdict := _verdict(pair, rivals)):
                 found.append(verdict)
         return found
 
@@ -111,8 +110,8 @@ def _leading(pairs: list[Evidence]) -> Iterator[tuple[Evidence, list[Evidence]]]
     """Those of a listing's pairs that no rival beats, each with its rivals."""
     pairs.sort(key=_rank)
     for place, pair in enumerate(pairs):
-        if pair.score + LEAD_WEIGHT * LEAD_CAP < QUEUE_FROM:
-            return
+        if pair.score + LEAD_WEIGHT * LEAD_CAP < QUEUE_FROM and not pair.shared_codes:
+            continue
         if not any(are_rivals(pair.other, each.other) for each in pairs[:place]):
             yield pair, [each for each in pairs[place + 1 :] if are_rivals(pair.other, each.other)]
 
@@ -137,16 +136,16 @@ def _are_twins(one: Profile, other: Profile) -> bool:
 def _unsettles(pair: Evidence, merged: Evidence) -> bool:
     """Whether a new listing fits as well, or shows that its shop's code names a family."""
     is_family = pair.one.shop_id == merged.one.shop_id and _shares_code(merged, pair)
-    return merged.score - pair.score < CLEAR_LEAD or bool(
-        is_family and doubt(merged, is_code_shared=True)
-    )
+    return merged.score - pair.score < CLEAR_LEAD or bool(is_family and doubt(merged, [pair]))
 
 
 def _shares_code(pair: Evidence, rival: Evidence) -> bool:
     """A code that fits a rival too names a family, unless the rival is plainly something else."""
-    return bool(
-        set(filter(is_specific, rival.shared_codes)) & pair.shared_codes
-    ) and not is_stand_in(rival)
+    return bool(rival.shared_codes & _best_codes(pair)) and not is_stand_in(rival)
+
+
+def _best_codes(pair: Evidence) -> set[str]:
+    return set(filter(is_specific, pair.shared_codes)) or pair.shared_codes
 
 
 def _verdict(pair: Evidence, rivals: Sequence[Evidence]) -> Verdict | None:
@@ -156,9 +155,9 @@ def _verdict(pair: Evidence, rivals: Sequence[Evidence]) -> Verdict | None:
     confidence = pair.score + LEAD_WEIGHT * min(lead, LEAD_CAP)
     if confidence < QUEUE_FROM:
         return None
-    why = doubt(pair, is_code_shared=any(_shares_code(pair, rival) for rival in rivals))
+    why = doubt(pair, [rival for rival in rivals if _shares_code(pair, rival)])
     if not why and lead < CLEAR_LEAD:
         why = AMBIGUOUS
     if not why and confidence < MERGE_FROM:
         why = "They have too little in common"
-    return Verdict(pair.one, pair.other, confidence, pair.code is Code.SAME, why)
+    return Verdict(pair.one, pair.other, pair.score, confidence, pair.code is Code.SAME, why)

@@ -10,12 +10,20 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from catalog.matching.comparing import vocabulary as known
-from catalog.matching.comparing.codes import CHUNK, Spelling, code_in, lettered_codes, stated_code
+from catalog.matching.comparing.codes import (
+    CHUNK,
+    Spelling,
+    code_in,
+    lettered_codes,
+    spelled,
+    stated_code,
+)
 from catalog.matching.comparing.quantities import Measure, Quantities, read_quantities
 from catalog.matching.comparing.vocabulary import WORD, fold, singular, squash, usual, usual_words
 from catalog.matching.identifiers import identifiers, maker
 
 _FITTED = re.compile(rf"\b(?:{'|'.join(sorted(known.FITS))})\b.*?(?= [-–|] |[(\[]|$)")
+_CLOSING = re.compile(r"(?: [-–|] |\()([^\s()]+)\)?$")
 _INCLUDED = re.compile(r"\b(?:with|w/|incl\w*|mit|avec|con)\b.*")
 _PROCESSOR = re.compile(r"\b(?:i[3579]|ryzen ?[3579]|celeron|pentium)\b")
 _SIZE_NAMES = "|".join(word for word, name in known.DIMENSIONS.items() if name == "size")
@@ -110,15 +118,33 @@ class Profile:
         return _FITTED.sub(" ", self.text)
 
     @cached_property
+    def closing_code(self) -> str:
+        """One set off at the end of the title, where shops put a part number."""
+        found = _CLOSING.search(self.text)
+        code = spelled(found[1]) if found else ""
+        return code if code in self.codes else ""
+
+    @property
+    def declared_code(self) -> str:
+        return self.stated_code or self.closing_code
+
+    @cached_property
+    def title_codes(self) -> frozenset[str]:
+        codes = set(map(code_in, CHUNK.findall(self._own_text)))
+        if not self.title.isupper():
+            lettered = lettered_codes(self.title.partition(" ")[2])
+            codes.update(filter(self.own_spelling.has, lettered))
+        return frozenset(codes - {"", self.maker})
+
+    @cached_property
     def codes(self) -> frozenset[str]:
         """Its own model codes."""
-        chunks = CHUNK.findall(f"{self._own_text} {'' if self.stated_code else fold(self.model)}")
-        codes = {self.stated_code, *map(code_in, chunks)}
-        if not self.title.isupper():
-            codes.update(
-                filter(self.own_spelling.has, lettered_codes(self.title.partition(" ")[2]))
-            )
-        return frozenset(codes - {"", self.maker})
+        stated = (
+            [self.stated_code]
+            if self.stated_code
+            else map(code_in, CHUNK.findall(fold(self.model)))
+        )
+        return self.title_codes.union(stated) - {"", self.maker}
 
     @cached_property
     def own_spelling(self) -> Spelling:
@@ -256,6 +282,17 @@ class Profile:
     def is_aftermarket(self) -> bool:
         words = self.words.union(map(singular, self.brand_words))
         return not words.isdisjoint(known.AFTERMARKET) or bool(_STAND_IN.search(self.text))
+
+    @property
+    def is_configurable(self) -> bool:
+        """Computers and phones of one name come with many insides."""
+        return "processor" in self.statements or not known.CONFIGURABLE.isdisjoint(
+            self.leading_words
+        )
+
+    @cached_property
+    def described_words(self) -> frozenset[str]:
+        return frozenset(map(usual, WORD.findall(fold(self.description))))
 
     @cached_property
     def is_second_hand_as_new(self) -> bool:

@@ -29,9 +29,10 @@ _PACK_IN_WORDS = re.compile(r"\b(twin|two|double|dual|duo|doppel|triple|three|fo
 _WORD_COUNTS = {"triple": 3, "three": 3, "four": 4, "six": 6}
 _SIDE = rf"({_NUMBER}) ?(?:in\b\.?|ft\b\.?|[cm]m|\"|')?(?: [wdhl]\b)?"
 _SIDES = re.compile(rf"{_SIDE} ?x ?{_SIDE}(?: ?x ?{_SIDE})?")
+_UNIT_NAMES = _any_of({*UNITS, *PACK_WORDS, *COUNT_WORDS})
 # A chunk such as "8GB/256GB", "6x330ml" or "24-port" holds quantities, and is no model code.
 QUANTITIES = re.compile(
-    rf"(?!x|\d{{5}}\w$)(?:[^\W\d]{{5,}}[-/])?(?:x?[\d.,/-]*\d-?(?:{_any_of({*UNITS, *PACK_WORDS, *COUNT_WORDS})}"
+    rf"(?!x|\d{{5}}\w$)(?:[^\W\d]{{5,}}[-/])?(?:x?[\d.,/-]*\d-?(?:{_UNIT_NAMES}"
     r"|[^\W\d]*[aeiouy][^\W\d]{2,}|way|pin|bit|day|x|hz|rpm|[kmg]bps|dpi|ppm|th|nd|rd)[/-]?){1,4}"
     r"(?:[^\W\d]{4,})?|[\d.,]+(?:x[\d.,]+)+[^\W\d]{0,4}|\d+[.,]\d+|(?:\d{1,2}-)?\d{1,2}/\d{1,2}"
 )
