@@ -34,12 +34,14 @@ class Trial:
         self.skus = [row["sku"] for _, row in rows]
         self.listings = [_profile(id_, *each) for id_, each in enumerate(rows)]
         keyed = Keyed.of(
-            (
-                each.id,
-                each.shop_id,
-                listing_keys(each.title, each.brand, each.model, each.attributes),
-            )
-            for each in self.listings
+            [
+                (
+                    each.id,
+                    each.shop_id,
+                    listing_keys(each.title, each.brand, each.model, each.attributes),
+                )
+                for each in self.listings
+            ]
         )
         self.neighbours = Neighbours([keyed])
 

@@ -1,9 +1,11 @@
 """Keeps every public listing's look-up keys, in blocks that are rebuilt only when they change."""
 
 import io
+import json
 
 import numpy as np
-from django.db.models import Max
+from django.db.models import Max, TextField
+from django.db.models.functions import Cast
 
 from catalog.cards import catalog_write
 from catalog.matching.comparing.keys import listing_keys
@@ -37,10 +39,14 @@ def load_neighbours(progress: Progress) -> Neighbours:
 def _build(number: int) -> Keyed:
     start = number * IDS_PER_BLOCK
     listings = Listing.objects.filter(PUBLIC, id__gte=start, id__lt=start + IDS_PER_BLOCK)
-    rows = listings.order_by("id").values_list(
-        "id", "shop", "title", "brand", "model", "attributes"
+    # Most listings have no attributes, and need no decoding.
+    fields = "id", "shop", "title", "brand", "model", Cast("attributes", TextField())
+    return Keyed.of(
+        [
+            (id_, shop, listing_keys(title, brand, model, {} if more == "{}" else json.loads(more)))
+            for id_, shop, title, brand, model, more in listings.order_by("id").values_list(*fields)
+        ]
     )
-    return Keyed.of((row[0], row[1], listing_keys(*row[2:])) for row in rows)
 
 
 def _packed(part: Keyed) -> bytes:

@@ -22,6 +22,7 @@ _CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{4}")
 _LONGEST = 30
 
 
+@lru_cache(maxsize=65_536)
 def spelled(chunk: str) -> str:
     """Without punctuation, save for a plus, which tells "S21+" from "S21"."""
     return squash(chunk.replace("+", "plus"))

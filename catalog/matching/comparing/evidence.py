@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 from catalog.matching.comparing.brands import Brand, compare_brands
@@ -19,24 +18,24 @@ from catalog.matching.comparing.vocabulary import EDITIONS
 
 # Points for each sign, roughly in log-odds. docs/matching.md says how they were chosen.
 WEIGHTS = {
-    "bias": -7.5,
-    "likeness": 10.0,
-    "inclusion": 1.0,
+    "bias": -8.0,
+    "likeness": 8.5,
+    "inclusion": 2.5,
     "same barcode": 15.0,
     "same code": 8.0,
     "same family": 2.5,
     "code mentioned": 4.0,
     "code extended": 4.0,
-    "sibling codes": -4.5,
+    "sibling codes": -5.5,
     "other codes": -0.7,
     "other models": -1.5,
     "contradictions": -4.0,
     "other numbers": -1.5,
-    "other words": -3.0,
+    "other words": -1.5,
     "other edition": -0.5,
     "other brand": -3.0,
     "other barcodes": -4.0,
-    "price gap": -3.0,
+    "price gap": -3.5,
 }
 _NUMBER_WEIGHT = 3.0
 # The logarithm of the ratio of prices: what is assumed without them, and the most that counts.
@@ -72,10 +71,7 @@ class Evidence:
         self.price_ratio = None
         if one.price and other.price:
             self.price_ratio = max(one.price / other.price, other.price / one.price)
-
-    @cached_property
-    def score(self) -> float:
-        return sum(WEIGHTS[name] * value for name, value in self.signs().items())
+        self.score = sum(WEIGHTS[name] * value for name, value in self.signs().items())
 
     def signs(self) -> dict[str, float]:
         one, other = self.one, self.other

@@ -13,9 +13,9 @@ from catalog.matching.comparing.profiles import Profile
 from catalog.matching.comparing.relations import Code, have_sibling_codes
 
 # A pair's confidence is its score, plus this share of its lead over the next best, up to a cap.
-LEAD_WEIGHT, LEAD_CAP = 0.5, 4.0
+LEAD_WEIGHT, LEAD_CAP = 0.5, 6.0
 QUEUE_FROM = 0.75
-MERGE_FROM = 3.0
+MERGE_FROM = 2.5
 # With a smaller lead, another listing fits as well.
 CLEAR_LEAD = 1.0
 AMBIGUOUS = "Another listing fits as well"

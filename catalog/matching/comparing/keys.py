@@ -2,9 +2,8 @@
 
 import re
 import zlib
+from array import array
 from collections.abc import Mapping
-from functools import lru_cache
-from itertools import chain
 
 from catalog.matching.comparing.profiles import dimension_of
 from catalog.matching.comparing.vocabulary import FILLERS, WORD, fold, usual
@@ -12,16 +11,34 @@ from catalog.matching.comparing.vocabulary import FILLERS, WORD, fold, usual
 # Keys from CODES up are those of model codes.
 CODES = 1 << 21
 KEYS = 2 * CODES
-_RUN = re.compile(r"\d+|\D+")
-_STEM = re.compile(r"\d*\D+\d+|\d+")
+_RUN = re.compile(r"\d{2,}|\D{2,}")
+_STEM = re.compile(r"^\d*\D+\d+")
 
 
-def listing_keys(title: str, brand: str, model: str, attributes: Mapping[str, str]) -> set[int]:
-    variant = [value[:60] for name, value in attributes.items() if dimension_of(name)]
-    chunks = [*title.split(), *brand.split(), *model.split(), *variant]
+_MOST_REMEMBERED = 200_000
+
+
+class _ChunkKeys(dict[str, bytes]):
+    """By chunk of text, its keys as packed integers."""
+
+    def __missing__(self, chunk: str) -> bytes:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        keys = self[chunk] = array("i", map(term_key, _terms(chunk))).tobytes()
+        return keys
+
+
+_keys_of = _ChunkKeys().__getitem__
+
+
+def listing_keys(title: str, brand: str, model: str, attributes: Mapping[str, str]) -> bytes:
+    """As packed 32-bit integers, some of them repeated."""
+    chunks = f"{title} {brand} {model}".split()
     if " " in model:
         chunks.append(model)
-    return set(chain.from_iterable(map(_chunk_keys, chunks)))
+    if attributes:
+        chunks += (value[:60] for name, value in attributes.items() if dimension_of(name))
+    return b"".join(map(_keys_of, chunks))
 
 
 def term_key(term: str) -> int:
@@ -29,15 +46,10 @@ def term_key(term: str) -> int:
     return zlib.crc32(term.encode()) % CODES + CODES * is_code
 
 
-@lru_cache(maxsize=1 << 17)
-def _chunk_keys(chunk: str) -> tuple[int, ...]:
-    """ "DSC-T300/R" and "DSCT300" share the keys of "dsct300" and "300"."""
+def _terms(chunk: str) -> set[str]:
+    """Both "DSC-T300/R" and "DSCT300" have "dsct300" and "300"."""
     words = WORD.findall(fold(chunk))
     whole = "".join(words)
-    if whole.isalpha():
-        terms = {usual(word) for word in (whole, *words)} - FILLERS
-    else:
-        terms = {whole, *words, *(run for run in _RUN.findall(whole) if len(run) > 1)}
-        if stem := _STEM.match(whole):
-            terms.add(stem[0])
-    return tuple(term_key(term) for term in terms if term)
+    if not whole or whole.isalpha():
+        return {usual(word) for word in (whole, *words) if word} - FILLERS
+    return {whole, *words, *_RUN.findall(whole), *_STEM.findall(whole)}

@@ -1,8 +1,8 @@
 """Finds the few listings worth comparing with a listing: those that share its rarest words."""
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +13,11 @@ from sparse_dot_topn import sp_matmul_topn
 from catalog.matching.comparing.keys import CODES, KEYS, term_key
 
 # A listing is looked up by its rarest keys, until they lead to this many listings.
-_MOST_POSTINGS = 20_000
+_MOST_POSTINGS = 8000
 _MOST_NEIGHBOURS = 8
-_LEAST_COSINE = 0.12
-_LEAST_SHARE_OF_BEST = 0.55
-_CODE_BOOST = 1.5
+_LEAST_COSINE = 0.4
+_LEAST_SHARE_OF_BEST = 0.6
+_CODE_BONUS = 0.4  # added to the cosine of two that share a rare code
 # As if the store had this many more listings, so that in a small one no word counts as common.
 _UNSEEN = 200
 
@@ -31,13 +31,14 @@ class Keyed(NamedTuple):
     keys: NDArray[np.int32]
 
     @classmethod
-    def of(cls, listings: Iterable[tuple[int, int, set[int]]]) -> "Keyed":
-        ids, shops, lengths, keys = [], [], [], list[int]()
-        for id_, shop_id, its_keys in listings:
-            ids.append(id_)
-            shops.append(shop_id)
-            lengths.append(len(its_keys))
-            keys += its_keys
+    def of(cls, listings: Sequence[tuple[int, int, bytes]]) -> "Keyed":
+        """From each listing's id, shop and `listing_keys`."""
+        ids, shops, packed = zip(*listings, strict=True) if listings else ((), (), ())
+        keys = np.frombuffer(b"".join(packed), np.int32)
+        rows = np.repeat(np.arange(len(ids)), [len(each) // keys.itemsize for each in packed])
+        entries = np.sort(rows * KEYS + keys)
+        rows, keys = np.divmod(entries[np.diff(entries, prepend=-1) > 0], KEYS)
+        lengths = np.bincount(rows, minlength=len(ids))
         rest = (np.array(each, np.int32) for each in (shops, lengths, keys))
         return cls(np.array(ids, np.int64), *rest)
 
@@ -47,43 +48,56 @@ class Neighbours:
         self._ids, self._shops, lengths, keys = map(np.concatenate, zip(*parts, strict=True))
         self._uses = np.zeros(KEYS, np.int32)
         np.add.at(self._uses, keys, np.int32(1))
-        self._shop_count = len(np.unique(self._shops))
+        self._few = 4 * len(np.unique(self._shops))
         weights = np.log(
             (len(self._ids) + _UNSEEN) / (self._uses + np.float32(1)), dtype=np.float32
         )
-        weights[CODES:] *= _CODE_BOOST
         starts = np.concatenate(([0], np.cumsum(lengths))).astype(np.int32)
         self._rows = sparse.csr_matrix((weights[keys], keys, starts), (len(self._ids), KEYS))
-        squares = np.append(np.square(self._rows.data), np.float32(0))
-        self._rows.data /= np.repeat(np.sqrt(np.add.reduceat(squares, starts[:-1])), lengths)
-        self.weight = cache(self._weight)
+        # Only words count towards a length, so that a listing without the code is still near.
+        squares = np.append(np.square(self._rows.data) * (keys < CODES), np.float32(0))
+        self._rows.data /= np.repeat(np.sqrt(np.add.reduceat(squares, starts[:-1]) + 1), lengths)
+        self.weight = lru_cache(100_000)(self._weight)
+        self._postings = cache(self._postings_of)
 
     def _weight(self, term: str) -> float:
         return math.log((len(self._ids) + _UNSEEN) / (int(self._uses[term_key(term)]) + 1))
 
     def is_common(self, code: str) -> bool:
         """Whether more listings have it than a few in each shop."""
-        return int(self._uses[term_key(code)]) > 4 * self._shop_count
+        return int(self._uses[term_key(code)]) > self._few
 
     def near(self, ids: Sequence[int], shop_id: int, *, inside: bool) -> dict[int, list[int]]:
         """For each of these listings, its neighbours inside or outside of a shop."""
         rows = np.flatnonzero(np.isin(self._ids, ids))
-        among = (self._shops == shop_id) == inside
-        if not len(rows) or not among.any():
+        if not len(rows):
             return {}
         asked = self._rarest(self._rows[rows])
-        keys = np.unique(asked.indices)
-        postings = self._rows[:, keys]
-        postings.data *= np.repeat(among, np.diff(postings.indptr))
-        postings.eliminate_zeros()
-        found = sp_matmul_topn(asked[:, keys], postings.T.tocsr(), _MOST_NEIGHBOURS, _LEAST_COSINE)
+        found = sp_matmul_topn(asked, self._postings(shop_id, inside), 2 * _MOST_NEIGHBOURS).tocoo()
+        if not found.nnz:
+            return {}
+        # Those found by a few keys are ranked by all of them.
+        askers = rows[found.row]
+        shared = self._rows[askers].multiply(self._rows[found.col]).tocsr()
+        pairs = np.repeat(np.arange(found.nnz), np.diff(shared.indptr))
+        is_code = shared.indices >= CODES
+        cosines = np.bincount(pairs, shared.data * ~is_code, found.nnz)
+        cosines[pairs[is_code & (self._uses[shared.indices] <= self._few)]] += _CODE_BONUS
+        order = np.lexsort((found.col, -cosines, askers))
         near = {}
-        for row, start, end in zip(rows, found.indptr, found.indptr[1:], strict=False):
-            if end > start:
-                cosines = found.data[start:end]
-                close = found.indices[start:end][cosines >= _LEAST_SHARE_OF_BEST * cosines.max()]
-                near[int(self._ids[row])] = self._ids[close].tolist()
+        for its in np.split(order, np.flatnonzero(np.diff(askers[order])) + 1):
+            if cosines[its[0]] >= _LEAST_COSINE:
+                close = its[cosines[its] >= _LEAST_SHARE_OF_BEST * cosines[its[0]]]
+                others = found.col[close[:_MOST_NEIGHBOURS]]
+                near[int(self._ids[askers[its[0]]])] = self._ids[others].tolist()
         return near
+
+    def _postings_of(self, shop_id: int, inside: bool) -> sparse.csr_matrix:
+        """By key, the listings inside or outside of the shop that have it."""
+        among = (self._shops == shop_id) == inside
+        part = self._rows[among].T.tocsr()
+        columns = np.flatnonzero(among).astype(np.int32)[part.indices]
+        return sparse.csr_matrix((part.data, columns, part.indptr), (KEYS, len(self._ids)))
 
     def _rarest(self, asked: sparse.csr_matrix) -> sparse.csr_matrix:
         lengths = np.diff(asked.indptr)

@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import pairwise
 from typing import NamedTuple
+
+from django.utils.functional import cached_property  # Python 3.11's own takes a lock
 
 from catalog.matching.comparing import vocabulary as known
 from catalog.matching.comparing.codes import (

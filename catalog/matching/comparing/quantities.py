@@ -25,6 +25,7 @@ _PACK = re.compile(
     r"|(?<![\w.,/])(\d{1,2}) ?x ?(?=[\d.,]+ ?(?:[mcd]?l|k?g|oz|fl|[gt]b)\b)"
     r"|(?:^|(?<=[^\d\s.\"'] ))x(\d{1,2})$|^(\d{1,2}) ?x (?!\d)"
 )
+_PACK_HINT = re.compile(f"x|{_any_of(PACK_OF | PACK_WORDS)}")  # saves the slow search
 _PACK_IN_WORDS = re.compile(r"\b(twin|two|double|dual|duo|doppel|triple|three|four|six)[ -]?pack\b")
 _WORD_COUNTS = {"triple": 3, "three": 3, "four": 4, "six": 6}
 _SIDE = rf"({_NUMBER}) ?(?:in\b\.?|ft\b\.?|[cm]m|\"|')?(?: [wdhl]\b)?"
@@ -77,7 +78,8 @@ def read_quantities(folded: str) -> Quantities:
         return " "
 
     rest = _QUANTITY.sub(take, folded)
-    counts = [int(next(filter(None, found))) for found in _PACK.findall(folded)] if numbers else []
+    packs = _PACK.findall(folded) if numbers and _PACK_HINT.search(folded) else []
+    counts = [int(next(filter(None, found))) for found in packs]
     if "pack" in rest:
         counts += [_WORD_COUNTS.get(word, 2) for word in _PACK_IN_WORDS.findall(rest)]
         rest = _PACK_IN_WORDS.sub(" ", rest)
