@@ -1,7 +1,7 @@
 """Listings laid out for comparing by eye, with what they do not share marked."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -33,7 +33,7 @@ def side_by_side(groups: Sequence[Sequence[int]]) -> list[list[Side]]:
     ids = {id_ for group in groups for id_ in group}
     listings = Listing.objects.select_related("shop", "merge").defer("images").in_bulk(ids)
     offers = defaultdict(list)
-    for offer in Offer.objects.filter(listing__in=ids).order_by("id"):
+    for offer in Offer.objects.filter(listing__in=ids, unlisted="").order_by("id"):
         offers[offer.listing_id].append(offer)
     return [_sides([(listings[id_], offers[id_]) for id_ in group]) for group in groups]
 
@@ -50,8 +50,11 @@ def _sides(group: Sequence[tuple[Listing, Sequence[Offer]]]) -> list[Side]:
     ]
     by_all = set.intersection(*said) | {""}
 
-    def marked(text: str) -> list[Word]:
-        is_shared = _plain(text) in by_all
+    named = Counter(_plain(name) for its in facts for name in its)
+
+    def marked(text: str, name: str = "") -> list[Word]:
+        """A fact that only one gives is no difference."""
+        is_shared = _plain(text) in by_all or (bool(name) and named[_plain(name)] == 1)
         return [Word(word, not is_shared and _plain(word) not in by_all) for word in text.split()]
 
     return [
@@ -60,7 +63,7 @@ def _sides(group: Sequence[tuple[Listing, Sequence[Offer]]]) -> list[Side]:
             next(filter(None, (*listing.pictures, *(offer.picture for offer in offers))), ""),
             _price(offers),
             marked(listing.title),
-            [(name, marked(value)) for name, value in its.items()],
+            [(name, marked(value, name)) for name, value in its.items()],
         )
         for (listing, offers), its in zip(group, facts, strict=True)
     ]

@@ -63,7 +63,7 @@ VARIANTS = [
     ("Cola 330 ml", "Cola 6x330ml"),
     ("Soap 4 oz", "Soap 4 oz (Pack of 3)"),
     ("Batteries 4-pack", "Batteries 8 pack"),
-    ("Filter", "Filter twin pack"),
+    ("Filter 2", "Filter 2 twin pack"),
     ("Kaffee 500 g", "Kaffee 1 kg"),
     ("Rioja 2019", "Rioja 2020"),
     ('Television 55"', "Television 65-inch"),
@@ -95,6 +95,11 @@ def test_variants_never_merge_whatever_they_share(operator, shared):
         (titled("Orra Nova Phone 15 128GB"), titled("Orra Nova Phone 15 Pro 128GB")),
         (titled("Brenna Daily Vitamin A 60 tablets"), titled("Brenna Daily Vitamin E 60 tablets")),
         (titled("Brenna Fizz Cola 1 l"), titled("Brenna Fizz Cola Zero 1 l")),
+        (
+            titled("Orra Nova Book", OS="Windows Pro"),
+            titled("Orra Nova Book Pro", OS="Windows Pro"),
+        ),
+        (titled("Orra Nova Slate Book", Ports="2"), titled("Orra Nova Slate Book 2", Ports="2")),
         (titled("Blue T-shirt"), titled("Blue T-shirt")),
         (
             titled("Stainless Steel Water Bottle 750ml"),

@@ -10,6 +10,7 @@ from catalog.matching.comparing.vocabulary import fold, squash, usual_words
 from catalog.matching.identifiers import is_worldwide
 
 _CONVERSIONS = (2.54, 10, 12, 25.4, 30.48, 100, 1000)
+_LARGEST_IN_A_NAME = 19
 _KINDS = {"contents": "size or weight", "storage": "capacity", "count": "pack count"}
 
 
@@ -42,7 +43,9 @@ def _differing(one: Profile, other: Profile) -> Iterator[str]:
             yield _KINDS.get(mine.kind, mine.kind)
     for packed, rest in ((one, other), (other, one)):
         counts = {each.number for each in rest.measures if each.kind == "count"}
-        bare = rest.quantities.numbers - {each.number for each in rest.measures}
+        # "100 Envelopes" gives a count without saying so. "Axis 2" does not.
+        bare = {number for number in rest.quantities.numbers if number > _LARGEST_IN_A_NAME}
+        bare -= {each.number for each in rest.measures}
         if packed.pack > rest.pack and packed.pack not in counts | bare:
             yield "pack count"
     if _have_other_sides(one.quantities.sides, other.quantities.sides):
@@ -82,7 +85,7 @@ def unmatched(one: Profile, other: Profile) -> list[Measure]:
     return [
         measure
         for measure in one.measures - other.measures
-        if not any(map(measure.equals, other.measures))
+        if not any(map(measure.equals, other.all_measures))
     ]
 
 

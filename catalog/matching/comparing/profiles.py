@@ -218,9 +218,9 @@ class Profile:
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
-        """Every word that it has, in any column but the description."""
+        """Every word that it has, in any column but the description. "Pro" counts in titles."""
         more = " ".join((fold(f"{self.brand} {self.category_path}"), *self.details.values()))
-        return self.terms.union(usual_words(more), self.compounds)
+        return self.terms.union(set(usual_words(more)) - known.EDITIONS, self.compounds)
 
     @cached_property
     def leading_words(self) -> frozenset[str]:
@@ -233,15 +233,23 @@ class Profile:
 
     @cached_property
     def numbers(self) -> frozenset[float]:
-        """Every number that it has, in its details and its codes too."""
+        """Those of its title, its codes and its variant."""
         in_codes = re.findall(r"\d+", " ".join(self._split[0] | self.codes))
-        in_details = (each.numbers for each in self._detail_quantities.values())
-        return self.quantities.numbers.union(map(float, in_codes), *in_details)
+        bare = (each.numbers for each in self._variant_quantities if not each.measures)
+        return self.quantities.numbers.union(map(float, in_codes), *bare)
+
+    @property
+    def _variant_quantities(self) -> list[Quantities]:
+        return [each for name, each in self._detail_quantities.items() if dimension_of(name)]
 
     @cached_property
     def measures(self) -> frozenset[Measure]:
-        telling = (q.measures for name, q in self._detail_quantities.items() if dimension_of(name))
-        return self.quantities.measures.union(*telling)
+        """Those that tell it from its variants."""
+        return self.quantities.measures.union(*(each.measures for each in self._variant_quantities))
+
+    @cached_property
+    def all_measures(self) -> frozenset[Measure]:
+        return self.measures.union(*(each.measures for each in self._detail_quantities.values()))
 
     @cached_property
     def pack(self) -> int:
