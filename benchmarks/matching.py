@@ -92,7 +92,7 @@ def _match(catalogs: dict[str, pd.DataFrame], order: tuple[str, ...], found: _Fo
 
 def _peer_curve(shops: LabelledShops) -> pd.DataFrame:
     """Precision, recall and F1 at every threshold. The peer gets the best, by the labels."""
-    scored = []
+    scored: list[tuple[float, bool]] = []
     for left, right in shops.thirds():
         grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), sublinear_tf=True)
         vectors = grams.fit_transform([*left.title, *right.title])

@@ -22,6 +22,7 @@ _PADDING = (
     "Original",
     "Edition",
 )
+_SERIES = ((1, 10), (10, 1000), (10, 1000), (10, 1000))
 _UNITS = (
     (r"(\d) in\.", (r'\1"', r"\1-inch", r"\1in", r"\1 Inch")),
     (r"(\d) ft\.", (r"\1ft", r"\1-Foot", r"\1'")),
@@ -53,7 +54,8 @@ def hardware(chance: random.Random, run: int = 100, step: int = 1000) -> list[Th
                 letters = chance.choices(
                     string.ascii_uppercase, k=chance.choice((0, 1, 2, 2, 3, 4))
                 )
-                series = f"{''.join(letters)}{'-' * bool(letters)}{chance.randrange(10, 999)}"
+                number = chance.randrange(*chance.choice(_SERIES))
+                series = f"{''.join(letters)}{'-' * bool(letters)}{number}"
                 price = chance.lognormvariate(4, 1)
             while (code := series + _ending(chance)) in used:
                 series += chance.choice(string.digits) * (chance.random() < 0.1)

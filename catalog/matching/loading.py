@@ -26,11 +26,22 @@ def load_profiles(ids: Iterable[int]) -> dict[int, Profile]:
             .values_list("listing", *Variant._fields)
         ):
             offers[listing_id].append(Variant(*values))
-        for row in Listing.objects.filter(PUBLIC, id__in=batch).values_list(
+        for (
+            id_,
+            shop_id,
+            title,
+            brand,
+            model,
+            attributes,
+            path,
+            description,
+        ) in Listing.objects.filter(PUBLIC, id__in=batch).values_list(
             *("id", "shop", "title", "brand", "model", "attributes", "category_path"),
             Left("description", _DESCRIPTION_CHARACTERS),
         ):
-            profiles[row[0]] = Profile(*row, offers=offers[row[0]])
+            profiles[id_] = Profile(
+                id_, shop_id, title, brand, model, attributes, path, description, offers[id_]
+            )
     return profiles
 
 

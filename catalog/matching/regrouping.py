@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from django.db.models import BooleanField, ExpressionWrapper
 from django.utils import timezone
 
 from catalog.matching.comparing.evidence import could_be_one
@@ -20,6 +21,7 @@ from core.bulk import batches, insert_rows, update_rows
 MOST_USES_IN_A_SHOP = 5
 # Puts a shared barcode at the head of the queue.
 _BARCODE_CONFIDENCE = 100.0
+_IS_PUBLIC = ExpressionWrapper(PUBLIC, BooleanField())
 _BINDING = (Match.State.SURE, Match.State.CONFIRMED)
 
 
@@ -65,7 +67,9 @@ def _neighbourhood(listings: set[int], values: set[str], newcomers: set[int]) ->
         for batch in batches(listings, IDS_PER_QUERY):
             for id_, page, former, merge, is_public, value in Listing.objects.filter(
                 id__in=batch
-            ).values_list("id", "product", "former_product", "merge", PUBLIC, "identifiers__value"):
+            ).values_list(
+                "id", "product", "former_product", "merge", _IS_PUBLIC, "identifiers__value"
+            ):
                 near.places[id_] = Place(page, former, is_public, bool(merge), id_ in newcomers)
                 if value and value not in near.holders:
                     values.add(value)

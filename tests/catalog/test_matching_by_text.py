@@ -158,7 +158,7 @@ def test_a_row_cannot_bridge_two_products(operator):
     sell(operator, "c", coded("KX-1200", title="Sony Steel", barcode=EAN))
     assert same_product(operator, "a", "c")
     assert not same_product(operator)
-    assert len(doubts()) == 1
+    assert "among the listings that would meet" in doubts()[0]
 
 
 def test_a_newcomer_cannot_push_two_shops_apart(operator):

@@ -11,6 +11,8 @@ from catalog.matching.identifiers import is_worldwide
 
 _CONVERSIONS = (2.54, 10, 12, 25.4, 30.48, 100, 1000)
 _LARGEST_IN_A_NAME = 19
+# A pack of 100 is how labels come, and nobody sells one of them alone under the same code.
+_LARGEST_MULTIPACK = 48
 _KINDS = {"contents": "size or weight", "storage": "capacity", "count": "pack count"}
 
 
@@ -46,7 +48,8 @@ def _differing(one: Profile, other: Profile) -> Iterator[str]:
         # "100 Envelopes" gives a count without saying so. "Axis 2" does not.
         bare = {number for number in rest.quantities.numbers if number > _LARGEST_IN_A_NAME}
         bare -= {each.number for each in rest.measures}
-        if packed.pack > rest.pack and packed.pack not in counts | bare:
+        is_contents = rest.pack == 1 and packed.pack > _LARGEST_MULTIPACK
+        if packed.pack > rest.pack and packed.pack not in counts | bare and not is_contents:
             yield "pack count"
     if _have_other_sides(one.quantities.sides, other.quantities.sides):
         yield "size"

@@ -16,13 +16,13 @@ from catalog.matching.comparing.differences import (
 )
 from catalog.matching.comparing.evidence import Evidence
 from catalog.matching.comparing.profiles import Profile
-from catalog.matching.comparing.relations import Code, unshared_codes
+from catalog.matching.comparing.relations import Code, have_codes_of_their_own
 from catalog.matching.comparing.vocabulary import ACCESSORIES, AFTER_CODES, EDITIONS
 
 # The widest ratios of prices for a merge, and the one within which prices speak for it.
 _DEAREST_BY_CODE, _DEAREST_BY_TEXT, _CLOSE_PRICES = 2.5, 1.8, 1.35
 # How alike titles must be to bear out a code that does not prove enough alone.
-_ALIKE = 0.55
+_ALIKE, _VERY_ALIKE = 0.55, 0.7
 _OTHER_NUMBERS = "They do not state the same sizes and numbers"
 
 
@@ -32,8 +32,12 @@ def doubt(pair: Evidence, namesakes: Sequence[Evidence] = ()) -> str:
     codes = set(filter(is_specific, pair.one.codes | pair.other.codes))
     strays = [terms - codes for terms in pair.stray_terms]
     doubts = [_despite_a_code(pair)]
-    is_by_code = pair.code is Code.SAME or _is_borne_out(pair)
-    if pair.code is not Code.SAME or namesakes:
+    is_rare = not pair.shared_codes or not all(map(pair.rarity.is_common, pair.shared_codes))
+    is_by_code = (pair.code is Code.SAME and is_rare) or _is_borne_out(pair)
+    is_proven = (
+        is_by_code and is_rare and (pair.code is Code.SAME or _is_stated_and_priced_alike(pair))
+    )
+    if not is_proven or namesakes:
         doubts.append(_about_the_variant(pair))
     if not is_by_code or not all(each.contradictions for each in namesakes):
         doubts.append(_about_the_rest(pair, strays[0] | strays[1]))
@@ -52,20 +56,29 @@ def is_stand_in(pair: Evidence) -> bool:
 
 
 def _is_borne_out(pair: Evidence) -> bool:
-    """A code in the description, or a short one, counts if much else agrees."""
+    """A code that is short, common or only in the description counts if much else agrees."""
     one, other = pair.one, pair.other
-    strays = pair.stray_terms[0] | pair.stray_terms[1]
-    if pair.likeness < _ALIKE or any(len(word) == 1 for word in strays):
+    if any(len(word) == 1 for word in pair.stray_terms[0] | pair.stray_terms[1]):
         return False
+    if pair.code is Code.SAME:
+        return pair.likeness >= _ALIKE
+    if pair.likeness < _ALIKE and not _is_stated_and_priced_alike(pair):
+        return False
+    are_spares = not ACCESSORIES.isdisjoint(one.leading_words & other.leading_words)
     if pair.code is Code.MENTIONED:
-        return not any(
-            ours.fitted.has(code) for ours, theirs, _ in _sides(pair) for code in theirs.codes
-        )
+        fits = (ours.fitted.has(code) for ours, theirs, _ in _sides(pair) for code in theirs.codes)
+        return are_spares or not any(fits)
     if pair.code is not Code.FAMILY or one.is_configurable or other.is_configurable:
         return False
     declared = pair.shared_codes & {one.declared_code, other.declared_code}
-    are_spares = not ACCESSORIES.isdisjoint(one.leading_words & other.leading_words)
-    return not all(map(names_a_series, declared)) and (_are_priced_alike(pair) or are_spares)
+    return not all(map(names_a_series, declared)) and (
+        are_spares or _are_priced_alike(pair) or pair.likeness >= _VERY_ALIKE
+    )
+
+
+def _is_stated_and_priced_alike(pair: Evidence) -> bool:
+    code = pair.one.stated_code
+    return bool(code) and code == pair.other.stated_code and _are_priced_alike(pair)
 
 
 def _are_priced_alike(pair: Evidence) -> bool:
@@ -77,15 +90,13 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
     yield from pair.contradictions
     if have_other_barcodes(one, other):
         yield "The barcodes differ"
-    if pair.brand is not Brand.SAME:
+    # One brand column may name the parent firm. A copy would be cheaper.
+    open_alike = one.sequence[:1] == other.sequence[:1] and bool(one.maker and other.maker)
+    is_parent = pair.brand is Brand.UNCLEAR and open_alike and _is_stated_and_priced_alike(pair)
+    if pair.brand is not Brand.SAME and not is_parent:
         yield "The brands differ" if pair.brand is Brand.OTHER else "The brand is unclear"
-    has_own_codes = any(all(map(is_specific, codes)) for codes in unshared_codes(one, other))
-    is_declared = not pair.shared_codes.isdisjoint((one.declared_code, other.declared_code))
-    if (
-        pair.has_sibling_codes
-        or pair.code in (Code.EXTENDED, Code.OTHER)
-        or (has_own_codes and not is_declared)
-    ):
+    is_series = not pair.is_code_declared and have_codes_of_their_own(one, other)
+    if pair.has_sibling_codes or pair.code in (Code.EXTENDED, Code.OTHER) or is_series:
         yield "The model codes differ"
     if (pair.price_ratio or 1) > (_DEAREST_BY_CODE if pair.code is Code.SAME else _DEAREST_BY_TEXT):
         yield "The prices are far apart"

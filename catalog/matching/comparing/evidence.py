@@ -24,6 +24,7 @@ WEIGHTS = {
     "same barcode": 15.0,
     "same code": 8.0,
     "same family": 2.5,
+    "family declared": 2.5,
     "code mentioned": 4.0,
     "code extended": 4.0,
     "sibling codes": -5.5,
@@ -62,6 +63,7 @@ class Evidence:
         self.brand = compare_brands(one, other)
         self.shared_codes = shared_codes(one, other)
         self.code = relate_codes(one, other, self.shared_codes, self.rarity.is_common)
+        self.is_code_declared = bool(self.shared_codes & {one.declared_code, other.declared_code})
         self.has_sibling_codes = have_sibling_codes(one, other)
         self.stray_terms = stray_terms(one, other), stray_terms(other, one)
         self.stray_numbers = stray_numbers(one, other), stray_numbers(other, one)
@@ -82,6 +84,7 @@ class Evidence:
             "likeness": self.likeness,
             "inclusion": max(self._shares),
             "same barcode": not one.barcodes.isdisjoint(other.barcodes),
+            "family declared": self.code is Code.FAMILY and self.is_code_declared,
             "sibling codes": self.has_sibling_codes,
             "other models": self.code is Code.OTHER and "" not in models,
             "contradictions": min(len(self.contradictions), 2),

@@ -1,5 +1,6 @@
 """Decides which of a shop's listings are surely, or perhaps, other shops' products."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
@@ -14,7 +15,10 @@ from catalog.matching.comparing.relations import Code, have_sibling_codes
 
 # A pair's confidence is its score, plus this share of its lead over the next best, up to a cap.
 LEAD_WEIGHT, LEAD_CAP = 0.5, 6.0
-QUEUE_FROM = 0.75
+QUEUE_FROM = 0.25
+# The larger a shop, the likelier a look-alike. This share of the logarithm of its size, over the
+# usual one, raises the queue's bar, by up to a point either way.
+SIZE_WEIGHT, USUAL_SIZE = 0.5, 3500
 MERGE_FROM = 2.5
 # With a smaller lead, another listing fits as well.
 CLEAR_LEAD = 1.0
@@ -24,7 +28,6 @@ AMBIGUOUS = "Another listing fits as well"
 class Verdict(NamedTuple):
     own: Profile
     other: Profile
-    score: float
     confidence: float
     is_by_code: bool
     doubt: str  # empty if they are to be merged
@@ -76,7 +79,9 @@ class Judge:
                     if is_merged and _unsettles(pair, rival):
                         self.unsettled.append((id_, other))
             # Each must find the other, so that it does not matter which came first.
-            if pair.one.id in suitors.get(other, ()) and (verdict := _verdict(pair, rivals)):
+            if pair.one.id in suitors.get(other, ()) and (
+                verdict := _verdict(pair, rivals, self._bar(pair))
+            ):
                 found.append(verdict)
         return found
 
@@ -85,6 +90,10 @@ class Judge:
             pair = self._profiles[one], self._profiles[other]
             self._evidence[one, other] = Evidence(*pair, self._neighbours)
         return self._evidence[one, other]
+
+    def _bar(self, pair: Evidence) -> float:
+        size = max(self._neighbours.shop_sizes.get(e.shop_id, 1) for e in (pair.one, pair.other))
+        return QUEUE_FROM + max(-1, min(1, SIZE_WEIGHT * math.log(size / USUAL_SIZE)))
 
     def _loaded(self, *candidates: Mapping[int, Collection[int]]) -> dict[int, set[int]]:
         """All of them together, less those that are not public or are kept apart."""
@@ -110,7 +119,7 @@ def _leading(pairs: list[Evidence]) -> Iterator[tuple[Evidence, list[Evidence]]]
     """Those of a listing's pairs that no rival beats, each with its rivals."""
     pairs.sort(key=_rank)
     for place, pair in enumerate(pairs):
-        if pair.score + LEAD_WEIGHT * LEAD_CAP < QUEUE_FROM and not pair.shared_codes:
+        if pair.score + LEAD_WEIGHT * LEAD_CAP < QUEUE_FROM - 1 and not pair.shared_codes:
             continue
         if not any(are_rivals(pair.other, each.other) for each in pairs[:place]):
             yield pair, [each for each in pairs[place + 1 :] if are_rivals(pair.other, each.other)]
@@ -148,16 +157,16 @@ def _best_codes(pair: Evidence) -> set[str]:
     return set(filter(is_specific, pair.shared_codes)) or pair.shared_codes
 
 
-def _verdict(pair: Evidence, rivals: Sequence[Evidence]) -> Verdict | None:
+def _verdict(pair: Evidence, rivals: Sequence[Evidence], bar: float) -> Verdict | None:
     if any(_rank(rival) < _rank(pair) for rival in rivals):
         return None
     lead = min((pair.score - rival.score for rival in rivals), default=LEAD_CAP)
     confidence = pair.score + LEAD_WEIGHT * min(lead, LEAD_CAP)
-    if confidence < QUEUE_FROM:
+    if confidence < bar:
         return None
     why = doubt(pair, [rival for rival in rivals if _shares_code(pair, rival)])
     if not why and lead < CLEAR_LEAD:
         why = AMBIGUOUS
     if not why and confidence < MERGE_FROM:
         why = "They have too little in common"
-    return Verdict(pair.one, pair.other, pair.score, confidence, pair.code is Code.SAME, why)
+    return Verdict(pair.one, pair.other, confidence, pair.code is Code.SAME, why)

@@ -48,7 +48,9 @@ class Neighbours:
         self._ids, self._shops, lengths, keys = map(np.concatenate, zip(*parts, strict=True))
         self._uses = np.zeros(KEYS, np.int32)
         np.add.at(self._uses, keys, np.int32(1))
-        self._few = 4 * len(np.unique(self._shops))
+        shops, sizes = np.unique(self._shops, return_counts=True)
+        self.shop_sizes: dict[int, int] = dict(zip(shops.tolist(), sizes.tolist(), strict=True))
+        self._few = 4 * len(shops)
         weights = np.log(
             (len(self._ids) + _UNSEEN) / (self._uses + np.float32(1)), dtype=np.float32
         )

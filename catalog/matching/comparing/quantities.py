@@ -26,7 +26,7 @@ _PACK = re.compile(
     r"|(?:^|(?<=[^\d\s.\"'] ))x(\d{1,2})$|^(\d{1,2}) ?x (?!\d)"
 )
 _PACK_HINT = re.compile(f"x|{_any_of(PACK_OF | PACK_WORDS)}")  # saves the slow search
-_PACK_IN_WORDS = re.compile(r"\b(twin|two|double|dual|duo|doppel|triple|three|four|six)[ -]?pack\b")
+_PACK_IN_WORDS = re.compile(r"\b(twin|two|double|dual|duo|doppel|triple|three|four|six)[ -]*pack\b")
 _WORD_COUNTS = {"triple": 3, "three": 3, "four": 4, "six": 6}
 _SIDE = rf"({_NUMBER}) ?(?:in\b\.?|ft\b\.?|[cm]m|\"|')?(?: [wdhl]\b)?"
 _SIDES = re.compile(rf"{_SIDE} ?x ?{_SIDE}(?: ?x ?{_SIDE})?")

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from enum import Enum
+from string import ascii_lowercase
 
 from catalog.matching.comparing.codes import abbreviates, are_siblings, extension, is_specific
 from catalog.matching.comparing.profiles import Profile
+from catalog.matching.comparing.vocabulary import MARKETS
 
 
 class Code(Enum):
@@ -28,14 +30,16 @@ def shared_codes(one: Profile, other: Profile) -> set[str]:
 def relate_codes(
     one: Profile, other: Profile, shared: set[str], is_common: Callable[[str], bool]
 ) -> Code:
+    stated = {one.stated_code, other.stated_code}
+
     def names_one_product(code: str) -> bool:
-        return is_specific(code) and not is_common(code)
+        # Accessories make a printer's code common, but two model columns can be believed.
+        return is_specific(code) and (stated == {code} or not is_common(code))
 
     extensions = dict(_extensions(one, other, shared))
     if any(is_plain and names_one_product(code) for code, is_plain in extensions.items()):
         return Code.SAME
     # Model columns outrank titles, and "SH 350" in one is not "SH 350 IP" in the other.
-    stated = {one.stated_code, other.stated_code}
     is_overruled = "" not in stated and (stated.isdisjoint(shared) or stated & extensions.keys())
     if any(map(names_one_product, shared)) and not is_overruled:
         return Code.SAME
@@ -51,33 +55,50 @@ def relate_codes(
 
 
 def _extensions(one: Profile, other: Profile, shared: set[str]) -> Iterator[tuple[str, bool]]:
-    """Each code that the other lengthens, and whether only by the brand or by their colour."""
+    """Each code that the other lengthens, and whether that tells nothing new."""
     for ours, theirs in ((one, other), (other, one)):
         for short in sorted(ours.codes):
             for long in sorted(theirs.codes - shared - {short}):
                 if ends := extension(short, long):
-                    yield short, _only_repeats(*ends, one, other)
+                    before, after = ends
+                    is_brand = not before or _is_brand(before, ours, theirs)
+                    is_empty = not after or after in MARKETS
+                    yield short, is_brand and (is_empty or _is_colour(short, after, ours, theirs))
 
 
-def _only_repeats(before: str, after: str, one: Profile, other: Profile) -> bool:
-    colours = one.statements.get("colour", frozenset()) & other.statements.get("colour", set())
-    brands = one.brand_words[:1] + other.brand_words[:1]
-    is_brand = len(before) > 1 and any(abbreviates(before, brand) for brand in brands)
-    is_colour = any(abbreviates(after, colour) for colour in colours)
-    return (is_brand or not before) and (is_colour or not after)
+def _is_brand(letters: str, *listings: Profile) -> bool:
+    brands = (word for each in listings for word in each.brand_words[:1])
+    return len(letters) > 1 and any(abbreviates(letters, brand) for brand in brands)
 
 
-def unshared_codes(one: Profile, other: Profile) -> list[tuple[str, str]]:
-    """Pairs of a code of each that the other lacks, where neither lengthens the other."""
-    theirs = [code for code in other.codes if not one.spelling.has(code)]
-    return [
-        (code, their_code)
-        for code in one.codes
-        if theirs and not other.spelling.has(code)
-        for their_code in theirs
-        if not (extension(code, their_code) or extension(their_code, code))
-    ]
+def _is_colour(short: str, after: str, ours: Profile, theirs: Profile) -> bool:
+    """Whether their ending is a colour that we give too: in words, or as "B" for their "BK"."""
+    ending = short[len(short.rstrip(ascii_lowercase)) :]
+    return any(abbreviates(after, colour) for colour in ours.statements.get("colour", ())) or any(
+        ending and abbreviates(ending + after, colour)
+        for colour in theirs.statements.get("colour", ())
+    )
+
+
+def have_codes_of_their_own(one: Profile, other: Profile) -> bool:
+    """Whether each has a code like none of the other's. One that they share may name a series."""
+    return all(
+        any(
+            is_specific(code)
+            and not theirs.spelling.has(code)
+            and not any(extension(code, each) or extension(each, code) for each in theirs.codes)
+            for code in ours.codes
+        )
+        for ours, theirs in ((one, other), (other, one))
+    )
 
 
 def have_sibling_codes(one: Profile, other: Profile) -> bool:
-    return any(are_siblings(*codes) for codes in unshared_codes(one, other))
+    """Whether each has a code that the other lacks, and the two are of one series."""
+    theirs = [code for code in other.codes if not one.spelling.has(code)]
+    return any(
+        are_siblings(code, each) and not (extension(code, each) or extension(each, code))
+        for code in one.codes
+        if theirs and not other.spelling.has(code)
+        for each in theirs
+    )
