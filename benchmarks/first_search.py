@@ -9,8 +9,11 @@ import time
 import django
 from django.test import Client
 
+from marketplace.runtime import prepare_process
+
 
 def main(title: str) -> None:
+    prepare_process()
     django.setup()
     client = Client()
     client.get("/healthz")  # loads the pages' code, as a running server has

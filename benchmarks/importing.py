@@ -157,4 +157,9 @@ def _imported(file: Path, title: str) -> _Import:
 @contextmanager
 def _new_store() -> Iterator[dict[str, str]]:
     with TemporaryDirectory(dir=settings.HOME) as home:
-        yield {**os.environ, "MARKETPLACE_HOME": home, "PYTHONPATH": str(settings.ROOT)}
+        yield {
+            **os.environ,
+            "MARKETPLACE_HOME": home,
+            "PYTHONPATH": str(settings.ROOT),
+            "PYTHONDONTWRITEBYTECODE": "",  # an installed store does not compile itself each time
+        }

@@ -60,7 +60,7 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
         .values_list("product", "title", "brand", "category", "pictures", *ReviewTotals._fields)
     ):
         cover = pictures[0] if pictures else ""
-        listings[product_id].append((*_Wording(title, brand, category_id, cover), *totals))
+        listings[product_id].append((title, brand, category_id, cover, *totals))
     shared = keep_wording([id_ for id_, its_listings in listings.items() if len(its_listings) > 1])
     offers = defaultdict(list)
     for offer in (
@@ -101,12 +101,13 @@ def store_review_totals(totals: Mapping[int, ReviewTotals]) -> None:
 
 
 def _card(listings: Sequence[Sequence[Any]], offers: Sequence[Any]) -> list[Any]:
-    columns = list(zip(*listings, strict=True)) or [()] * (len(_CARD_FIELDS) - len(_Terms()))
-    wording = [
-        next(filter(None, values), default)
-        for values, default in zip(columns, _Wording(), strict=False)
-    ]
-    return [*wording, *_terms(offers), *map(sum, columns[len(wording) :])]
+    """Each listing is its wording, then its review totals. A shared page keeps its own wording."""
+    at = len(_Wording._fields)
+    first = listings[0] if listings else (*_Wording(), *ReviewTotals(0, 0, 0, 0))
+    totals = first[at:]
+    if len(listings) > 1:
+        totals = [sum(each) for each in list(zip(*listings, strict=True))[at:]]
+    return [*first[:at], *_terms(offers), *totals]
 
 
 def _terms(offers: Sequence[Any]) -> _Terms:

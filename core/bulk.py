@@ -80,6 +80,11 @@ def insert_for_ids(
     model: type[models.Model], fields: Sequence[str], rows: Iterable[Row]
 ) -> list[int]:
     """Insert rows, and give their ids in the same order."""
+    if connection.vendor == "sqlite":  # its one writer gets consecutive ids; RETURNING is slower
+        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+            count = insert_rows(model, fields, rows)
+            (last,) = cursor.execute("SELECT last_insert_rowid()").fetchone()
+        return list(range(last - count + 1, last + 1))
     start = f"INSERT INTO {_table(model)} ({', '.join(_columns(model, fields))}) VALUES "
     ids: list[int] = []
     with connection.cursor() as cursor:

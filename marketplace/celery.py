@@ -1,6 +1,5 @@
 """The Celery app. Its messages only wake workers: the Job table says what is to be done."""
 
-import os
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
@@ -10,9 +9,10 @@ from typing import Any
 from celery import Celery, signals
 from django.conf import settings
 
+from marketplace.runtime import prepare_process
 from runs.queues import QUICK, TICK_SECONDS
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "marketplace.settings")
+prepare_process()
 
 
 def _embedded_broker() -> Path:

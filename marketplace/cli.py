@@ -2,16 +2,12 @@ import atexit
 import gc
 import os
 
-# Start-up and imports make many objects that live on, and Python's default would scan them all
-# again and again.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+from marketplace.runtime import prepare_process
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "marketplace.settings"
-    # Nothing here needs BLAS threads, and each would spin on a core while numpy loads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    prepare_process()
     atexit.register(gc.freeze)  # no last collection: the system takes the memory back
 
     from django.core.management import execute_from_command_line

@@ -1,8 +1,8 @@
-import os
-
 from django.core.wsgi import get_wsgi_application
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "marketplace.settings")
+from marketplace.runtime import prepare_process
+
+prepare_process()
 application = get_wsgi_application()
 
 from activity.browsing import event_buffer  # noqa: E402  (it needs Django set up)

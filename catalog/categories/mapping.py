@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from catalog.categories.placing import Node, Placer
 from catalog.models import Category, ShopCategory
-from core.bulk import insert_rows
+from core.bulk import among, insert_for_ids, insert_rows
 from shops.models import Shop
 
 
@@ -16,7 +16,7 @@ def category_ids(shop: Shop, paths: Iterable[str]) -> dict[str, int]:
     wanted = dict.fromkeys(filter(None, paths))
     if not wanted or not Shop.objects.filter(id=shop.id, status=Shop.Status.APPROVED).exists():
         return {}
-    stored = ShopCategory.objects.filter(shop=shop, path__in=wanted)
+    stored = ShopCategory.objects.filter(shop=shop, path__in=among(wanted))
     ids: dict[str, int | None] = dict(stored.values_list("path", "category"))
     if new := [path for path in wanted if path not in ids]:
         placer = Placer(_stored_nodes())
@@ -40,6 +40,7 @@ def _stored_nodes() -> Iterable[Node]:
 def _store(nodes: Sequence[Node]) -> None:
     """One query for each level, as children need their parents' ids."""
     while level := [n for n in nodes if not n.id and (not n.parent or n.parent.id)]:
-        rows = (Category(name=n.name, parent_id=n.parent.id if n.parent else None) for n in level)
-        for node, category in zip(level, Category.objects.bulk_create(rows), strict=True):
-            node.id = category.id
+        rows = ((n.name, n.parent.id if n.parent else None, False) for n in level)
+        ids = insert_for_ids(Category, ("name", "parent", "is_signpost"), rows)
+        for node, id_ in zip(level, ids, strict=True):
+            node.id = id_

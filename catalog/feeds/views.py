@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from catalog.feeds import health, schedule
 from catalog.models import Feed
 from core.errors import RefusalError
-from core.fetching import MAX_ADDRESS_LENGTH, check_address
+from core.fetching.client import MAX_ADDRESS_LENGTH, check_address
 from shops.access import owner_required
 from shops.models import Shop
 

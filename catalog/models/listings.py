@@ -14,6 +14,11 @@ class OrderedJSONField(models.JSONField):
     def db_type(self, connection: object) -> str:
         return "text"
 
+    def from_db_value(self, value: str | None, expression: object, connection: object) -> object:
+        if value in ("[]", "{}"):  # most are, and are read by the million
+            return [] if value == "[]" else {}
+        return None if value is None else json.loads(value)
+
     def get_db_prep_value(self, value: object, connection: object, prepared: bool = False) -> str:
         return json.dumps(value)
 

@@ -1,7 +1,7 @@
 from django.db import models
 
 from catalog.models.listings import Listing
-from core.fetching import shown_address
+from core.fetching.addresses import shown_address
 from shops.models import Shop
 
 

@@ -21,8 +21,7 @@ from catalog.pictures.sources import (
     source_key,
 )
 from core.bulk import exclusively, in_turns
-from core.errors import RefusalError
-from core.fetching import PassingError
+from core.errors import PassingError, RefusalError
 from core.progress import Progress
 from runs.jobs import JobKind, enqueue
 from runs.models import Job

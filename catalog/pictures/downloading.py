@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from catalog.pictures.storing import MAX_BYTES, store_picture
-from core.errors import RefusalError
-from core.fetching import PassingError, fetch
+from core.errors import PassingError, RefusalError
 
 AT_ONCE = 8
 AT_ONCE_PER_HOST = 2
@@ -66,6 +65,8 @@ def _host_name(address: str) -> str:
 
 
 def _download_one(address: str) -> str | RefusalError:
+    from core.fetching.client import fetch
+
     body = io.BytesIO()
     url = f"https:{address}" if address.startswith("//") else address
     try:

@@ -55,7 +55,7 @@ def _work(job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def _fetch(upload: Upload, progress: Progress) -> None:
-    from core.fetching import fetch  # its libraries would slow every command's start
+    from core.fetching.client import fetch
 
     assert upload.feed
     progress("Fetching the feed")

@@ -6,8 +6,8 @@ import tracemalloc
 
 import pytest
 
-from core.errors import RefusalError
-from core.fetching import PassingError, check_address, fetch
+from core.errors import PassingError, RefusalError
+from core.fetching.client import check_address, fetch
 
 
 def fetched(url, max_bytes=10_000, seconds=20):

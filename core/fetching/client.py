@@ -14,16 +14,13 @@ from django.conf import settings
 from requests_hardened.ip_filter import InvalidIPAddress
 from requests_hardened.ip_filter_adapter import IPFilterAdapter
 
-from core.errors import RefusalError
+from core.errors import PassingError, RefusalError
+from core.fetching.addresses import without_login
 
 MAX_ADDRESS_LENGTH = 2000
 MAX_REDIRECTS = 5
 _CONNECT_SECONDS = 10
 _PASSING_STATUSES = {408, 425, 429, *range(500, 600)}
-
-
-class PassingError(RefusalError):
-    """The same request may well work later."""
 
 
 def check_address(url: str) -> None:
@@ -33,20 +30,12 @@ def check_address(url: str) -> None:
     if not url.lower().startswith(("http://", "https://")):
         raise RefusalError("The address must start with https:// or http://.")
     try:
-        requests.Request("GET", _without_login(url)).prepare()
+        requests.Request("GET", without_login(url)).prepare()
         is_valid = url.isprintable() and bool(urlsplit(url).hostname) and urlsplit(url).port != 0
     except ValueError:
         is_valid = False
     if not is_valid:
         raise RefusalError("The address is not a valid web address.")
-
-
-def shown_address(url: str) -> str:
-    """The address without its user and password, fit for a page or a message."""
-    try:
-        return _without_login(url)
-    except ValueError:
-        return url.rpartition("@")[2]
 
 
 def fetch(url: str, into: IO[bytes], *, max_bytes: int, seconds: float) -> None:
@@ -65,11 +54,6 @@ def fetch(url: str, into: IO[bytes], *, max_bytes: int, seconds: float) -> None:
             raise too_slow if deadline.has_passed else _refusal(error) from None
         if deadline.has_passed:  # a body of no stated length just seems to end
             raise too_slow
-
-
-def _without_login(url: str) -> str:
-    parts = urlsplit(url)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
 
 
 class _Deadline:
@@ -131,7 +115,7 @@ def _response(url: str, deadline: _Deadline) -> Iterator[requests.Response]:
         for scheme in ("http", "https"):
             session.mount(f"{scheme}://", _WatchedAdapter(scheme, deadline))
         with session.get(
-            _without_login(url),
+            without_login(url),
             auth=login if any(login) else None,  # type: ignore[arg-type]
             headers={"User-Agent": "Marketplace/1 (fetches a shop's own feed and pictures)"},
             timeout=(min(_CONNECT_SECONDS, deadline.seconds), deadline.seconds + 1),

@@ -1,0 +1,1 @@
+"""Outgoing requests. Import `client` only where it is used: its libraries load slowly."""
