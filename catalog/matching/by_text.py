@@ -32,10 +32,9 @@ class _Store:
     def _paired(self, ids: Collection[int], state: Match.State) -> dict[int, list[int]]:
         paired = defaultdict(list)
         for batch in map(set, batches(ids, IDS_PER_QUERY)):
-            # The state is tested here, or the database would search by it and not by the ids.
-            for older, newer, its_state in matches_of(batch).values_list("older", "newer", "state"):
+            for older, newer in matches_of(batch).filter(state=state).values_list("older", "newer"):
                 for one, other in ((older, newer), (newer, older)):
-                    if its_state == state and one in batch:
+                    if one in batch:
                         paired[one].append(other)
         return paired
 

@@ -8,18 +8,14 @@ from catalog.models.listings import PUBLIC
 
 def doubtful_matches() -> QuerySet[Match]:
     """Between public listings, on pages that nobody has ruled to be different. Likeliest first."""
-    ones, others = OuterRef(OuterRef("older__product")), OuterRef(OuterRef("newer__product"))
-    pages = [Listing.objects.filter(product=each).values("id") for each in (ones, others)]
-    rulings = Match.objects.filter(
-        Q(older__in=pages[0], newer__in=pages[1]) | Q(older__in=pages[1], newer__in=pages[0]),
-        state=Match.State.REJECTED,
+    doubtful = Match.objects.filter(
+        _is_public("older"), _is_public("newer"), state=Match.State.DOUBTFUL
     )
-    return (
-        Match.objects.filter(_is_public("older"), _is_public("newer"), state=Match.State.DOUBTFUL)
-        .exclude(older__product=F("newer__product"))
-        .exclude(Exists(rulings))
-        .order_by("-confidence", "id")
-    )
+    return doubtful.filter(
+        ~Q(older__product=F("newer__product")),
+        ~_is_rejected("older", "newer"),
+        ~_is_rejected("newer", "older"),
+    ).order_by("-confidence", "id")
 
 
 def open_reports() -> QuerySet[MatchReport]:
@@ -32,3 +28,14 @@ def open_reports() -> QuerySet[MatchReport]:
 
 def _is_public(field: str) -> Exists:
     return Exists(Listing.objects.filter(PUBLIC, id=OuterRef(field)))
+
+
+def _is_rejected(one: str, other: str) -> Exists:
+    """Whether an older listing on the one's page is kept from a newer one on the other's."""
+    return Exists(
+        Match.objects.filter(
+            older__product=OuterRef(f"{one}__product"),
+            newer__product=OuterRef(f"{other}__product"),
+            state=Match.State.REJECTED,
+        )
+    )

@@ -671,7 +671,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="match",
             index=models.Index(
-                fields=["state", "-confidence"], name="catalog_mat_state_0c9a58_idx"
+                condition=models.Q(("state", "doubtful")),
+                fields=["-confidence"],
+                name="match_queue",
             ),
         ),
         migrations.AddConstraint(

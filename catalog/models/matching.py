@@ -44,7 +44,10 @@ class Match(models.Model):
     time = models.DateTimeField()
 
     class Meta:
-        indexes = [models.Index(fields=["state", "-confidence"])]
+        # Not an index on the state, which SQLite would prefer to those on the listings.
+        indexes = [
+            models.Index(fields=["-confidence"], condition=Q(state="doubtful"), name="match_queue")
+        ]
         constraints = [
             models.UniqueConstraint(fields=["older", "newer"], name="one_match_per_pair"),
             models.CheckConstraint(condition=Q(older__lt=F("newer")), name="older_comes_first"),
