@@ -29,6 +29,7 @@ KETTLE = "Brenna Aurora Cordless Kettle 1.7 l"
         (titled("Lumo Turntable - PSLX350H"), titled("Lumo PS-LX350H Belt-Drive Deck"), "code"),
         (titled("Lumo Black Camera DSCW170B"), titled("Lumo DSC-W170 Camera, Black"), "code"),
         (coded("SH350", title="Sony headset"), titled("Sony SH 350 over-ear headset"), "code"),
+        (titled("Lumo KX-1200 Cordless Phone"), titled("KX1200 Cordless Phone"), "code"),
         (titled(KETTLE), titled("BRENNA Kettle Aurora, cordless (1700 ml)"), "text"),
         (
             titled("Orra Wireless Mouse Glide grey"),
@@ -100,6 +101,7 @@ def test_variants_never_merge_whatever_they_share(operator, shared):
             titled("Orra Nova Book Pro", OS="Windows Pro"),
         ),
         (titled("Orra Nova Slate Book", Ports="2"), titled("Orra Nova Slate Book 2", Ports="2")),
+        (titled("HP CE285A Black Toner"), titled("CE285A Black Toner")),
         (titled("Blue T-shirt"), titled("Blue T-shirt")),
         (
             titled("Stainless Steel Water Bottle 750ml"),

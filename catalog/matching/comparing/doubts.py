@@ -90,10 +90,7 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
     yield from pair.contradictions
     if have_other_barcodes(one, other):
         yield "The barcodes differ"
-    # One brand column may name the parent firm. A copy would be cheaper.
-    open_alike = one.sequence[:1] == other.sequence[:1] and bool(one.maker and other.maker)
-    is_parent = pair.brand is Brand.UNCLEAR and open_alike and _is_stated_and_priced_alike(pair)
-    if pair.brand is not Brand.SAME and not is_parent:
+    if pair.brand is not Brand.SAME and not _is_brand_implied(pair):
         yield "The brands differ" if pair.brand is Brand.OTHER else "The brand is unclear"
     is_series = not pair.is_code_declared and have_codes_of_their_own(one, other)
     if pair.has_sibling_codes or pair.code in (Code.EXTENDED, Code.OTHER) or is_series:
@@ -108,6 +105,23 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
             word = ours.own_spelling.word_after(code) or ""
             if word in strays - AFTER_CODES and (word in EDITIONS or len(word) <= 2):
                 yield _only_one_says(word)
+
+
+def _is_brand_implied(pair: Evidence) -> bool:
+    one, other = pair.one, pair.other
+    if one.brand and other.brand:
+        # One column may name the parent firm. A copy would be cheaper.
+        open_alike = bool(one.maker and other.maker) and one.sequence[:1] == other.sequence[:1]
+        return pair.brand is Brand.UNCLEAR and open_alike and _is_stated_and_priced_alike(pair)
+    # Copies of spare parts are sold under the original's code, with no brand.
+    is_spare = not ACCESSORIES.isdisjoint(one.leading_words | other.leading_words)
+    if pair.code is not Code.SAME or pair.likeness < _ALIKE or is_spare:
+        return False
+    return any(
+        not ours.brand
+        and (not ours.brand_words or not ours.described_words.isdisjoint(theirs.brand_words[:1]))
+        for ours, theirs, _ in _sides(pair)
+    )
 
 
 def _about_accessories(pair: Evidence) -> Iterator[str]:

@@ -176,7 +176,8 @@ class Profile:
             return tuple(WORD.findall(fold(self.brand))) if self.maker else ()
         first = next((word for word in WORD.findall(self.text) if word not in known.FILLERS), "")
         is_plain = singular(first) in known.PLAIN_WORDS or singular(first) in known.MEANINGS
-        return () if is_plain or not first or first.isdigit() else (first,)
+        is_code = self.text.startswith(first) and any(map(code_in, CHUNK.findall(self.text)[:1]))
+        return () if is_plain or is_code or not first or first.isdigit() else (first,)
 
     @cached_property
     def _split(self) -> tuple[frozenset[str], Quantities]:
