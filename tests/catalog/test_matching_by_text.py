@@ -30,6 +30,7 @@ KETTLE = "Brenna Aurora Cordless Kettle 1.7 l"
         (titled("Lumo Black Camera DSCW170B"), titled("Lumo DSC-W170 Camera, Black"), "code"),
         (coded("SH350", title="Sony headset"), titled("Sony SH 350 over-ear headset"), "code"),
         (titled("Lumo KX-1200 Cordless Phone"), titled("KX1200 Cordless Phone"), "code"),
+        (titled("Lumo Black Speaker - AM530BK"), titled("Lumo AM530-BLK Speaker, black"), "code"),
         (titled(KETTLE), titled("BRENNA Kettle Aurora, cordless (1700 ml)"), "text"),
         (
             titled("Orra Wireless Mouse Glide grey"),

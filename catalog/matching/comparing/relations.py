@@ -64,6 +64,8 @@ def _extensions(one: Profile, other: Profile, shared: set[str]) -> Iterator[tupl
                     is_brand = not before or _is_brand(before, ours, theirs)
                     is_empty = not after or after in MARKETS
                     yield short, is_brand and (is_empty or _is_colour(short, after, ours, theirs))
+                elif _spell_one_colour(short, long, ours, theirs):
+                    yield short, True
 
 
 def _is_brand(letters: str, *listings: Profile) -> bool:
@@ -80,13 +82,30 @@ def _is_colour(short: str, after: str, ours: Profile, theirs: Profile) -> bool:
     )
 
 
+def _spell_one_colour(code: str, their_code: str, ours: Profile, theirs: Profile) -> bool:
+    """As "AM53BK" and "AM53BLK" do, if both listings say black."""
+    stem = code.rstrip(ascii_lowercase)
+    if len(stem) < 4 or stem != their_code.rstrip(ascii_lowercase):
+        return False
+    return any(
+        abbreviates(code[len(stem) :], colour) and abbreviates(their_code[len(stem) :], colour)
+        for colour in ours.statements.get("colour", ())
+        if colour in theirs.statements.get("colour", ())
+    )
+
+
+def _are_forms_of_one(code: str, their_code: str, ours: Profile, theirs: Profile) -> bool:
+    is_longer = extension(code, their_code) or extension(their_code, code)
+    return bool(is_longer) or _spell_one_colour(code, their_code, ours, theirs)
+
+
 def have_codes_of_their_own(one: Profile, other: Profile) -> bool:
     """Whether each has a code like none of the other's. One that they share may name a series."""
     return all(
         any(
             is_specific(code)
             and not theirs.spelling.has(code)
-            and not any(extension(code, each) or extension(each, code) for each in theirs.codes)
+            and not any(_are_forms_of_one(code, each, ours, theirs) for each in theirs.codes)
             for code in ours.codes
         )
         for ours, theirs in ((one, other), (other, one))
@@ -97,7 +116,7 @@ def have_sibling_codes(one: Profile, other: Profile) -> bool:
     """Whether each has a code that the other lacks, and the two are of one series."""
     theirs = [code for code in other.codes if not one.spelling.has(code)]
     return any(
-        are_siblings(code, each) and not (extension(code, each) or extension(each, code))
+        are_siblings(code, each) and not _are_forms_of_one(code, each, one, other)
         for code in one.codes
         if theirs and not other.spelling.has(code)
         for each in theirs
