@@ -10,7 +10,7 @@ class CatalogConfig(AppConfig):
         from catalog.feeds.schedule import run_due_feeds
         from catalog.matching.upkeep import MATCH_LISTINGS, queue_leftovers
         from catalog.pictures.background import FETCH_PICTURES, queue_fetching
-        from catalog.saving.sales import start_and_end_sales
+        from catalog.saving.planned_prices import start_and_end_sales
         from catalog.shop_changes import FOLLOW_SHOP, follow_shop
         from catalog.uploads.steps import tidy_uploads
         from catalog.uploads.work import WORK_ON_UPLOAD

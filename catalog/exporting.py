@@ -1,6 +1,8 @@
 """A shop's catalog in the plain format, which imports again with no change."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from django.db.models import Q
@@ -10,6 +12,8 @@ from catalog.saving.records import HANDLE, handle_of
 from core.money import store_currency
 from shops.models import Shop
 
+# The others share one column, so that the file stays within the importer's limit.
+_MOST_ATTRIBUTE_COLUMNS = 300
 _COLUMNS = {
     "sku": "sku",
     "title": "listing__title",
@@ -49,11 +53,14 @@ def catalog_table(shop: Shop, *, with_costs: bool = True) -> Iterator[Sequence[o
     attributes = _names(
         shop.listings.order_by("id").values_list("attributes", flat=True).iterator()
     )
+    packed = len(attributes) > _MOST_ATTRIBUTE_COLUMNS
+    attributes = dict(islice(attributes.items(), _MOST_ATTRIBUTE_COLUMNS))
     plain = Plain()
     yield [
         *columns,
         *(f"option: {name}" for name in options.values()),
         *(plain.attribute_heading(name) for name in attributes.values()),
+        *(["more_attributes"] if packed else ()),
     ]
     writers = [(at, _writers()[name]) for at, name in enumerate(columns) if name in _writers()]
     rows = offers.values_list(*columns.values(), "title", "options", "listing__attributes")
@@ -61,7 +68,11 @@ def catalog_table(shop: Shop, *, with_costs: bool = True) -> Iterator[Sequence[o
         row[1] = own_title or row[1]
         for at, write in writers:
             row[at] = None if row[at] is None else write(row[at])
-        yield [*row, *_cells(its_options, options), *_cells(its_attributes, attributes)]
+        row += [*_cells(its_options, options), *_cells(its_attributes, attributes)]
+        if packed:
+            rest = {n: v for n, v in its_attributes.items() if n.casefold() not in attributes}
+            row.append(json.dumps(rest, ensure_ascii=False) if rest else None)
+        yield row
 
 
 def _writers() -> dict[str, Callable[[Any], str]]:

@@ -108,7 +108,8 @@ def variant(request: HttpRequest, shop: Shop, offer_id: int) -> HttpResponse:
 @member_required
 @require_POST
 def archive_product(request: HttpRequest, shop: Shop, listing_id: int) -> HttpResponse:
-    listing = get_object_or_404(shop.listings, id=listing_id)
+    # An upload may have moved all its offers to another product.
+    listing = get_object_or_404(shop.listings.exclude(offers=None), id=listing_id)
     edits.archive(shop, listing.id)
     messages.success(request, f"Removed {listing.title}. You can restore it under Archived.")
     return redirect("seller-offers", shop.slug)

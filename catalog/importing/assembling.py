@@ -1,12 +1,12 @@
 """Puts the pieces of one product together into its record."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from catalog.importing.formats.base import OFFER_COLUMNS
 from catalog.importing.pieces import Piece, Role
-from catalog.saving.records import MAX_IMAGES, ListingRecord, OfferRecord, handle_of
+from catalog.saving.records import MAX_IMAGES, ListingRecord, OfferRecord, handle_of, title_handle
 from core.tables.report import Problem
 
 Reject = Callable[[Problem, str], None]  # also takes the row's SKU
@@ -16,7 +16,7 @@ def assemble(key: str, pieces: Sequence[Piece], reject: Reject) -> ListingRecord
     handle = handle_of(key)
     if len(pieces) > 1:
         pieces = _with_locations_added_up(_without_translations(pieces))
-        handle = handle or _shared_title(pieces)
+        handle = handle or _shared_title(key, pieces)
     if not handle:
         return _single(pieces, reject)
 
@@ -94,13 +94,10 @@ def _with_locations_added_up(pieces: Sequence[Piece]) -> list[Piece]:
     return kept
 
 
-def _shared_title(pieces: Sequence[Piece]) -> str:
+def _shared_title(key: str, pieces: Sequence[Piece]) -> str:
     """Rows without SKUs that share a title, and differ in size or the like, are its variants."""
-    first = pieces[0]
-    if first.sku or len({str(each.attributes) for each in pieces}) == 1:
-        return ""
-    title = first.listing.get("title") or ""
-    return title if len(title) <= 200 else ""
+    looks = {f"{each.attributes}{(each.offer or {}).get('options')}" for each in pieces}
+    return title_handle(key) if len(looks) > 1 else ""
 
 
 def _find_own_row(handle: str, pieces: Sequence[Piece]) -> None:
@@ -198,7 +195,14 @@ def _attributes(head: Piece | None, variants: Sequence[Piece]) -> tuple[dict[str
             for name, value in piece.attributes.items():
                 values[name][value] = None
     options = {n.casefold() for e in variants for n in (e.offer or {}).get("options", ())}
-    varying = {name for name in values if len(values[name]) > 1}
+    # Between rows that nothing else tells apart, a blank cell is a difference too.
+    alike = Counter((e.sku, str((e.offer or {}).get("options"))) for e in variants)
+    twins = [e for e in variants if alike[e.sku, str((e.offer or {}).get("options"))] > 1]
+    varying = {
+        name
+        for name in values
+        if len(values[name]) > 1 or any(name not in each.attributes for each in twins)
+    }
     shared = {name: next(iter(each)) for name, each in values.items() if name not in varying}
     shared |= head.attributes if head else {}
     if head:  # an export repeats options as attributes; a plain list means both

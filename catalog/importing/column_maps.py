@@ -39,4 +39,4 @@ def _saved_map(shop: Shop, headings: Sequence[str]) -> SavedColumnMap | None:
 
 
 def _keys(headings: Sequence[str]) -> set[str]:
-    return {heading_key(each) for each in headings if each} - {"problem"}
+    return {heading_key(each) for each in headings if each}

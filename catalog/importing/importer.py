@@ -7,8 +7,8 @@ from typing import IO
 
 from catalog.importing.column_maps import remember_map, remembered_map
 from catalog.importing.formats.base import PRICES
-from catalog.importing.layout import Layout
-from catalog.importing.missing import count_missing, unlist_missing
+from catalog.importing.layout import PROBLEM, Layout
+from catalog.importing.missing import count_missing, listed_offers, unlist_missing
 from catalog.importing.options import ImportOptions, Watcher
 from catalog.importing.passes import Passes
 from catalog.importing.pieces import Piece
@@ -54,8 +54,9 @@ def import_catalog(
         if passes.can_go_wrong:
             if options.unlist_missing:
                 report.unlisted = count_missing(shop, options.feed, tally)
-            tally.warn_of_mistakes(shop.offers.filter(price__gt=0, unlisted="").count())
-            writes = writes and (options.confirmed or not report.warnings)
+            tally.warn_of_mistakes(listed_offers(shop).filter(price__gt=0).count())
+            report.is_held = not all(map(options.is_confirmed, report.warnings))
+            writes = writes and not report.is_held
         if writes:
             passes.write((0.4 if passes.can_go_wrong else 0.2, 0.9))
             unlist_missing(shop, tally, watcher.progress)
@@ -69,7 +70,8 @@ def import_catalog(
     if shop.status != Shop.Status.APPROVED or shop.is_away:
         report.listed_offers = 0
     if writes and shop.id:
-        remember_map(shop, layout)
+        if options.with_costs:  # or staff could have a later file show its costs as attributes
+            remember_map(shop, layout)
         report.notes += load_pictures(shop, folder=options.picture_folder)
         match_pending(shop, watcher.progress)
         for listener in _after_import:
@@ -101,10 +103,7 @@ def _notes(columns: set[str], report: CatalogReport, options: ImportOptions) -> 
 
 
 def _rejected_rows(table: Table, tally: Tally) -> Iterator[Sequence[str]]:
-    headings = table.header.cells
-    # One that was mended and rejected again has the column already.
-    start = 1 if headings[0] == "Problem" else 0
-    yield ["Problem", *headings[start:]]
+    yield [PROBLEM, *table.sure_headings()]
     rows = table.header.rows()
     for wanted, problem in tally.rejected_rows():
-        yield [problem, *next(cells for number, cells in rows if number == wanted)[start:]]
+        yield [problem, *next(cells for number, cells in rows if number == wanted)]

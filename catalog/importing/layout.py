@@ -27,6 +27,9 @@ LIMITS = Limits(megabytes=256, rows=2_000_000)
 # What a column can be mapped to, besides a format's own columns.
 ATTRIBUTE, AN_OPTION, IGNORED = "attribute", "option", "ignored"
 
+# The first column of a file of rejected rows.
+PROBLEM = "Problem"
+
 _SAMPLED_ROWS = 200
 _HOW_TO_MAP = "Map it in the upload's preview, or with --map"
 
@@ -61,6 +64,8 @@ class Layout:
             return len(names) + len(signs.intersection(map(heading_key, cells[:1000])))
 
         self.header = find_header(file, LIMITS, known)
+        if self.header.cells[0] == PROBLEM:  # some formats go by the order of their columns
+            self.header = self.header.without_first_column()
         headings = self.header.cells
         self._headings = other_headings(self.header, ())
         if unknown := [each for each in given.columns if not self._places(each)]:

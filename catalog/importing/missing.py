@@ -15,7 +15,7 @@ def count_missing(shop: Shop, feed: Feed | None, tally: Tally) -> int:
     """Also notes them in the tally. A feed answers only for the offers that it has brought."""
     if not tally.report.has_good_rows():
         return 0
-    offers = _listed(shop).filter(fed_values__feed=feed) if feed else _listed(shop)
+    offers = listed_offers(shop).filter(fed_values__feed=feed) if feed else listed_offers(shop)
     return sum(
         map(tally.note_missing, paged(offers.values_list("id", "listing__key", "sku"), 5000))
     )
@@ -25,9 +25,10 @@ def unlist_missing(shop: Shop, tally: Tally, progress: Progress) -> None:
     for batch in in_turns(tally.missing_offers(), BATCH):
         with catalog_write():
             progress("Unlisting what the file no longer has")
-            ids = _listed(shop).filter(id__in=batch).values_list("id", flat=True)
+            ids = listed_offers(shop).filter(id__in=batch).values_list("id", flat=True)
             change_offers(shop, {id_: {"unlisted": Offer.Unlisted.MISSING.value} for id_ in ids})
 
 
-def _listed(shop: Shop) -> QuerySet[Offer]:
+def listed_offers(shop: Shop) -> QuerySet[Offer]:
+    """With those that are only paused."""
     return shop.offers.filter(unlisted__in=(Offer.Unlisted.NO, Offer.Unlisted.PAUSED))

@@ -9,7 +9,7 @@ from catalog.saving.states import OfferState, Target
 from core.bulk import among, insert_rows
 
 # A sale's price, former price and dates only make sense together.
-_PRICING = ("price", "list_price", "planned_prices")
+_PRICING = ("price", "list_price", "sale")
 
 _Digests = dict[str, int]
 
@@ -38,6 +38,8 @@ class FeedMemory:
             if now != before:
                 self._news[offer] = now
             same = {name for name, digest in now.items() if before.get(name) == digest}
+            if "stock" not in same and given.fields.get("availability"):
+                same.discard("availability")  # or a new count would pass for a restocking
             given.fields = {name: v for name, v in given.fields.items() if name not in same}
             unchanged |= same
         record.fields = {n: v for n, v in record.fields.items() if f"product {n}" not in unchanged}

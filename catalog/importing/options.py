@@ -13,8 +13,8 @@ class ImportOptions:
     column_map: ColumnMap = field(default_factory=ColumnMap)
     dry_run: bool = False
     unlist_missing: bool = False
-    # Go ahead even with changes that look like mistakes.
-    confirmed: bool = False
+    # Whether to go ahead despite this warning of a mistake.
+    is_confirmed: Callable[[str], bool] = lambda warning: False
     with_costs: bool = True
     # Only with a folder may images name local files, and then only those inside it.
     picture_folder: Path | None = None

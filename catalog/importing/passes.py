@@ -10,7 +10,7 @@ from catalog.importing.options import ImportOptions, Watcher
 from catalog.importing.pieces import Role
 from catalog.importing.staging import Staging
 from catalog.importing.tally import Tally
-from catalog.saving.applying import apply_record
+from catalog.saving.applying import apply_records
 from catalog.saving.finding import Finder, NotPlacedError
 from catalog.saving.records import ListingRecord
 from catalog.saving.states import Target
@@ -44,10 +44,15 @@ class Passes:
             self._watcher.tell("Checking", self._rows_done, rows, span)
             targets, memory = self._applied(batch)
             self._tally.count(targets)
+            listings = {each for target in targets for each in target.listings()}
+            changed = set(filter(changed_fields, listings))
             news = {
-                id(target.record)
-                for target in targets
-                if any(map(changed_fields, target.listings())) or memory.has_news_of(target)
+                id(each.record)
+                for each in targets
+                if not changed.isdisjoint(each.listings())
+                or memory.has_news_of(each)
+                # It may agree with what is stored, but not with an earlier row of its product.
+                or (each.is_lone_variant and (each.record.fields or each.record.attributes))
             }
             self._staging.drop(row for each, its in batch if id(each) not in news for row in its)
         self._is_tallied = True
@@ -102,6 +107,5 @@ class Passes:
                     problem = Problem(row, error.column, error.value[:80], error.reason)
                     self._tally.reject(record.key, problem, sku)
         memory = FeedMemory(self._feed, targets)
-        for target in targets:
-            apply_record(target)
+        apply_records(targets)
         return targets, memory

@@ -45,8 +45,8 @@ class CatalogReport(Report):
     format: str = ""
     columns: list[MappedColumn] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
-    # What looks like a mistake. Unless the import was confirmed, nothing has been written.
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # what looks like a mistake
+    is_held: bool = False  # a warning was not confirmed, so nothing has been written
     # Rows about a whole product change something too, though they are no offers.
     found_any = False
 
@@ -96,6 +96,9 @@ class Tally:
                     self.remark(
                         "Barcodes that are not valid, and so not used for matching", given.row
                     )
+                sale = given.fields.get("sale")
+                if sale and sale.price and sale.price > (offer.fields["price"] or 0):
+                    self.remark("Sale prices above the regular price, and so not used", given.row)
                 if _ROUNDED.fullmatch(given.fields.get("sku", "")):
                     self.remark("SKUs that a spreadsheet has rounded, such as 1.2E+11", given.row)
                 if not offer.is_new:
@@ -104,11 +107,11 @@ class Tally:
             offers = [pair.offer for pair in target.pairs]
             if target.listing.is_new or all(offer.is_new for offer in offers):
                 self.report.products += any(each.fields["price"] is not None for each in offers)
-            self._taken_off += sum(
-                _is_on_sale(each.stored) and not _is_on_sale(each.fields)
-                for each in target.listing.offers
-                if not each.is_new
-            )
+        self._taken_off += sum(
+            _is_on_sale(offer.stored) and not _is_on_sale(offer.fields)
+            for listing in {target.listing for target in targets if not target.listing.is_new}
+            for offer in listing.offers
+        )
         self._database.executemany("INSERT OR IGNORE INTO seen VALUES (?, ?)", seen)
 
     def _count_offer(self, row: int, offer: OfferState, listing: ListingState) -> None:
@@ -123,7 +126,7 @@ class Tally:
             report.added += 1
         elif offer.has_moved or offer.changed or listing.changed:
             report.changed += 1
-            self._check_price(row, offer.stored["price"], price)
+            self._check_price(row, offer.stored["price"], _lowest_new_price(offer))
         else:
             report.unchanged += 1
             return
@@ -155,8 +158,7 @@ class Tally:
         """In order, with their problems. A product's other rows come too, since they belong."""
         return self._database.execute(
             """SELECT row, coalesce(problem, '') FROM keys LEFT JOIN rejected USING (row)
-            WHERE problem IS NOT NULL
-                OR keys.key IN (SELECT key FROM rejected WHERE key LIKE 'handle:%')
+            WHERE problem IS NOT NULL OR keys.key IN (SELECT key FROM rejected)
             ORDER BY row"""
         )
 
@@ -184,6 +186,14 @@ class Tally:
         gone = self._taken_off + report.unlisted
         if gone >= _MANY_OFFERS and gone * 2 > listed_before:
             report.warnings.append(f"{gone:,} of your {listed_before:,} offers leave the store.")
+
+
+def _lowest_new_price(offer: OfferState) -> int | None:
+    """A sale that starts later counts too, since nothing will check it then."""
+    planned = [step[1] for step in offer.fields["planned_prices"]]
+    is_new_plan = planned and "planned_prices" in offer.changed
+    price: int | None = offer.fields["price"]
+    return min(price, *planned) if price and is_new_plan else price
 
 
 def _is_on_sale(fields: Any) -> bool:

@@ -8,26 +8,40 @@ from typing import Any
 from catalog.attributes import tidy_value
 from catalog.models import Offer
 from catalog.saving.records import handle_of
+from catalog.saving.sales import with_sale_settled
 from catalog.saving.states import ListingState, Pair, Target
 
 # What parts a product's name from its variant's: "Jeans - Size 8", "Jacket (Black)".
 _LAST_SEPARATOR = re.compile(r"(.*\S)(?:\s[-–—|/]\s|,\s|\s\()")
 
 
-def apply_record(target: Target) -> None:
+def apply_records(targets: Sequence[Target]) -> None:
+    retitled = {target.listing for target in targets if _apply_record(target)}
+    # Once a listing, as each of its thousands of variants may come in a record of its own.
+    for listing in {each for target in targets for each in target.listings()}:
+        if listing in retitled:
+            _name_after_offers(listing)
+        listing.fields["is_draft"] = all(
+            offer.fields["unlisted"] in Offer.UNPUBLISHED for offer in listing.offers
+        )
+
+
+def _apply_record(target: Target) -> bool:
+    """Says whether the listing is to be named after its offers' new titles."""
     record, listing = target.record, target.listing
     fields, attributes = record.fields, record.attributes
-    is_variant = not (record.handle or record.id or listing.is_new) and len(listing.offers) > 1
+    was_draft = listing.fields["is_draft"]
     if record.is_fragment and handle_of(listing.fields["key"]):
         fields, attributes = {}, {}
         for given, *_ in target.pairs:
             given.fields.pop("title", None)
-    elif is_variant:
+            if was_draft and given.fields.get("unlisted") == "":  # its product's row decides
+                del given.fields["unlisted"]
+    elif target.is_lone_variant:
         fields, attributes = _share_out(target)
     elif record.handle and attributes and not listing.is_new:
         attributes = _without_options(target, attributes)
 
-    was_draft = listing.fields["is_draft"]
     listing.fields.update(fields)
     if attributes:
         listing.fields["attributes"] = _merged(listing.fields["attributes"], attributes)
@@ -43,18 +57,15 @@ def apply_record(target: Target) -> None:
         if record.is_fragment and not handle_of(listing.fields["key"]):
             # Its own shop sells it only as a part of another product.
             pair.offer.fields["unlisted"] = Offer.Unlisted.HIDDEN.value
-    if is_retitled and "title" not in fields:
-        _name_after_offers(listing)
-    for each in target.listings():
-        each.fields["is_draft"] = all(
-            offer.fields["unlisted"] in Offer.UNPUBLISHED for offer in each.offers
-        )
+    return is_retitled and "title" not in fields
 
 
 def _apply_to_offer(pair: Pair) -> bool:
     """Says whether the offer's title has changed."""
     given, fields = pair.record.fields, pair.offer.fields
     title, price = fields["title"], fields["price"]
+    if "sale" in given:
+        given = with_sale_settled(given, fields)
     fields.update(given)
     if given.get("options"):
         fields["options"] = _merged({}, given["options"])
@@ -75,6 +86,7 @@ def _apply_to_offer(pair: Pair) -> bool:
 def _share_out(target: Target) -> tuple[dict[str, Any], dict[str, str | None]]:
     """A lone row, which names one variant of a product, titles and pictures only that variant."""
     fields, (given, _, _) = dict(target.record.fields), target.pairs[0]
+    fields.pop("model", None)  # each variant may have its own
     if "title" in fields:
         given.fields["title"] = fields.pop("title")
     if (images := fields.pop("images", None)) and images != target.listing.fields["images"]:
@@ -84,10 +96,7 @@ def _share_out(target: Target) -> tuple[dict[str, Any], dict[str, str | None]]:
 
 def _without_options(target: Target, attributes: Mapping[str, str | None]) -> dict[str, str | None]:
     """What the stored variants differ in is an option, though this file cannot show that."""
-    offers = target.listing.offers
-    names = {name.casefold() for each in offers for name in each.fields["options"]}
-    names -= {name.casefold() for name in target.listing.fields["attributes"]}
-    options = {name: v for name, v in attributes.items() if v and name.casefold() in names}
+    options = target.listing.options_among(attributes)
     for given, *_ in target.pairs if options else ():
         given.more_options = options | (given.more_options or {})
     return {name: value for name, value in attributes.items() if name not in options}

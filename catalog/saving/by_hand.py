@@ -7,7 +7,7 @@ from django.utils.text import slugify
 from catalog.cards import catalog_write
 from catalog.matching.upkeep import queue_matching
 from catalog.pictures.loading import load_pictures
-from catalog.saving.applying import apply_record
+from catalog.saving.applying import apply_records
 from catalog.saving.records import MAX_VARIANTS, ListingRecord, handle_of, listing_key
 from catalog.saving.states import ListingState, OfferState, Pair, Target, load_listings
 from catalog.saving.writing import IDENTIFYING, changed_fields, write_targets
@@ -20,9 +20,13 @@ def save_listing(shop: Shop, record: ListingRecord) -> int:
     with catalog_write():
         target = _target(shop, record)
         listing = target.listing
-        apply_record(target)
+        apply_records([target])
         _check(shop, listing)
         listing.fields["key"] = _key(shop, listing)
+        if listing.is_taken_down and "key" in listing.changed:  # or an upload would add it anew
+            raise RefusalError(
+                "While it is taken down, it keeps its SKU, or its title if it has none."
+            )
         changed = changed_fields(listing)
         write_targets(shop, [target])
         if changed & IDENTIFYING:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from catalog.models import Offer
-from catalog.saving.applying import apply_record
+from catalog.saving.applying import apply_records
 from catalog.saving.records import ListingRecord, OfferRecord
 from catalog.saving.states import Pair, Target, load_listings
 from catalog.saving.writing import write_targets
@@ -24,6 +24,5 @@ def change_offers(shop: Shop, changes: Mapping[int, dict[str, Any]]) -> None:
         Target(ListingRecord({}, [pair.record for pair in its], id=listing.id), listing, its)
         for listing, its in pairs.items()
     ]
-    for target in targets:
-        apply_record(target)
+    apply_records(targets)
     write_targets(shop, targets)

@@ -6,6 +6,7 @@ a SKU never takes an offer away from a listing that the same file names too.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from catalog.attributes import likeness, tidy_value
@@ -16,6 +17,7 @@ from catalog.saving.records import (
     OfferRecord,
     handle_of,
     listing_key,
+    title_handle,
 )
 from catalog.saving.states import ListingState, OfferState, Pair, Target, load_listings
 from core.bulk import among
@@ -66,6 +68,8 @@ class Finder:
         if not (listing and listing.offers) and (place := self._by_its_sku(record, given)):
             _check_title(record, place[0])
             return Target(record, place[0], [Pair(given, place[1], place[0])])
+        if listing is None and (variants := self._variants_by_title(record)):
+            return self._grouped(variants)
         listing = listing or self._once_without_sku(record)
         _check_title(record, listing)
         listing = listing or ListingState.new(key)
@@ -91,6 +95,21 @@ class Finder:
             raise NotPlacedError("sku", sku, reason)
         return places[0]
 
+    def _variants_by_title(self, record: ListingRecord) -> ListingRecord | None:
+        """A row without a SKU, as one variant of the stored product that has its title."""
+        (given,) = record.offers
+        if not self._by_key or given.fields.get("sku"):
+            return None
+        key = _title_handle(record)
+        if key not in self._by_key or self._is_in_file(key):
+            return None
+        given.more_options = self._by_key[key].options_among(record.attributes)
+        if not _likeness(given) and len(self._by_key[key].offers) > 1:
+            reason = "this product has variants; name one by its SKU or its options"
+            raise NotPlacedError("title", record.fields["title"], reason)
+        record.handle = handle_of(key)
+        return record
+
     def _once_without_sku(self, record: ListingRecord) -> ListingState | None:
         key = _title_key(record) if self._by_key else ""
         return self._by_key.pop(key) if key in self._by_key and not self._is_in_file(key) else None
@@ -102,8 +121,13 @@ class Finder:
     def _grouped(self, record: ListingRecord) -> Target:
         listing = self._by_key.get(record.key)
         if listing is None:
-            places = (self._elsewhere(record, given) for given in record.offers)
-            listing = next((place[0] for place in places if place), None)
+            places = filter(None, (self._elsewhere(record, given) for given in record.offers))
+            # A take-down must not spread to the other offers.
+            listing = min(
+                (each for each, _ in places), key=attrgetter("is_taken_down"), default=None
+            )
+        if listing is None and record.key == _title_handle(record):
+            listing = _with_options(self._by_key.pop(_title_key(record), None), record)
         if listing is None and (record.is_fragment or not record.offers):
             reason = "its product is neither in this file nor in your catalog"
             reason = reason if record.is_fragment else "the file has no variant of this product"
@@ -158,13 +182,31 @@ def _candidate_ids(shop: Shop, records: Sequence[ListingRecord], *, by_key_only:
     others = [r for r, key in zip(records, keys, strict=True) if r.handle or key not in found]
     skus = {offer.fields.get("sku", "") for each in others for offer in each.offers} - {""}
     ids = set(shop.offers.filter(sku__in=among(skus)).values_list("listing", flat=True))
-    titled = shop.listings.filter(key__in=among([_title_key(each) for each in others]))
+    titled = shop.listings.filter(
+        key__in=among([key(each) for each in others for key in (_title_key, _title_handle)])
+    )
     return ids.union(found.values(), titled.values_list("id", flat=True))
 
 
 def _title_key(record: ListingRecord) -> str:
     titles = (record.fields.get("title"), *(each.fields.get("title") for each in record.offers))
     return listing_key(title=next(filter(None, titles), ""))
+
+
+def _title_handle(record: ListingRecord) -> str:
+    """The key of rows without SKUs that share a title."""
+    return listing_key(handle=title_handle(_title_key(record)))
+
+
+def _with_options(listing: ListingState | None, record: ListingRecord) -> ListingState | None:
+    """A lone row's size was an attribute. Now that it has siblings, it is its option."""
+    if listing and listing.offers:
+        names = {name.casefold() for each in record.offers for name in each.more_options or ()}
+        attributes, offer = listing.fields["attributes"], listing.offers[0].fields
+        options = {name: value for name, value in attributes.items() if name.casefold() in names}
+        listing.fields["attributes"] = {n: v for n, v in attributes.items() if n not in options}
+        offer["options"] = offer["options"] | options
+    return listing
 
 
 def _check_title(record: ListingRecord, listing: ListingState | None) -> None:
@@ -180,7 +222,7 @@ def _check_title(record: ListingRecord, listing: ListingState | None) -> None:
 
 def _likeness(given: OfferRecord) -> Hashable:
     options = {**given.fields.get("options", {}), **(given.more_options or {})}
-    return likeness({name: tidy_value(value) for name, value in options.items()})
+    return likeness({name: tidy_value(value) for name, value in options.items() if value})
 
 
 def _pair_within(listing: ListingState, record: ListingRecord) -> dict[int, OfferState]:

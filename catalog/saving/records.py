@@ -28,7 +28,7 @@ OFFER_DEFAULTS: dict[str, Any] = {
 
 @dataclass(slots=True)
 class OfferRecord:
-    fields: dict[str, Any]
+    fields: dict[str, Any]  # may also hold a `sale`
     row: int = 0  # in its file
     id: int | None = None  # without it, the offer is found by its options or its SKU
     # Added to its options, where `fields["options"]` replaces them.
@@ -70,3 +70,8 @@ def listing_key(*, handle: str | None = "", sku: str | None = "", title: str | N
 
 def handle_of(key: str) -> str:
     return key.removeprefix(HANDLE) if key.startswith(HANDLE) else ""
+
+
+def title_handle(key: str) -> str:
+    """The handle of the variants that have no SKUs, and share the title in this key."""
+    return key.removeprefix("title:") if key.startswith("title:") else ""

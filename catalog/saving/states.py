@@ -53,6 +53,14 @@ class ListingState(State):
     def is_new(self) -> bool:
         return self.stored is NEW_LISTING
 
+    def options_among(self, attributes: Mapping[str, str | None]) -> dict[str, str]:
+        """Those that name something in which its variants differ."""
+        if not attributes:
+            return {}
+        names = {name.casefold() for each in self.offers[:20] for name in each.fields["options"]}
+        names -= {name.casefold() for name in self.fields["attributes"]}
+        return {name: v for name, v in attributes.items() if v and name.casefold() in names}
+
 
 class Pair(NamedTuple):
     record: OfferRecord
@@ -70,6 +78,12 @@ class Target:
     pairs: list[Pair]
     # The listings that gave up an offer to it.
     donors: list[ListingState] = field(default_factory=list)
+
+    @property
+    def is_lone_variant(self) -> bool:
+        """A row that names one variant of a product by its SKU."""
+        is_named = self.record.handle or self.record.id or self.listing.is_new
+        return not is_named and len(self.listing.offers) > 1
 
     def listings(self) -> list[ListingState]:
         return [self.listing, *self.donors]

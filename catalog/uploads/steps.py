@@ -1,7 +1,7 @@
 """The steps of an upload: accept, check, correct, confirm. Pages, the API and feeds take them."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -83,7 +83,7 @@ def confirm_upload(upload: Upload, *, despite_warnings: bool = False) -> None:
         warnings = upload.job.result["warnings"]
         if warnings and not despite_warnings:
             raise RefusalError(f"Confirm that this is meant: {' '.join(warnings)}")
-        start(upload, writes=True, confirmed=bool(warnings))
+        start(upload, writes=True, confirmed=warnings)
 
 
 def cancel_upload(upload: Upload) -> None:
@@ -98,8 +98,8 @@ def turn_of(shop: Shop) -> Iterator[None]:
         yield
 
 
-def start(upload: Upload, *, writes: bool, confirmed: bool = False) -> None:
-    """Call in the shop's turn."""
+def start(upload: Upload, *, writes: bool, confirmed: Sequence[str] = ()) -> None:
+    """Call in the shop's turn. `confirmed` are the warnings that the owner has waved through."""
     busy = list(upload.shop.uploads.filter(status__in=Upload.BUSY).values_list("status", flat=True))
     # Two imports at once could finish in either order, and leave the older prices standing.
     if writes and Upload.Status.IMPORTING in busy:

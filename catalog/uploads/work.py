@@ -35,7 +35,7 @@ def _work(job: Job, progress: Progress) -> dict[str, Any]:
         ColumnMap(upload.format, upload.columns),
         dry_run=upload.status == Upload.Status.CHECKING,
         unlist_missing=upload.unlist_missing,
-        confirmed=job.arguments["confirmed"],
+        is_confirmed=partial(_is_confirmed, job),
         with_costs=upload.with_costs,
         feed=upload.feed,
     )
@@ -52,6 +52,12 @@ def _work(job: Job, progress: Progress) -> dict[str, Any]:
             "written before the break are counted as unchanged."
         )
     return {**report.as_dict(), "failure": report.failure()}
+
+
+def _is_confirmed(job: Job, warning: str) -> bool:
+    """After an interruption, the warning is only about what was left to do."""
+    confirmed = job.arguments["confirmed"]
+    return warning in confirmed or (bool(confirmed) and job.attempt > 1)
 
 
 def _fetch(upload: Upload, progress: Progress) -> None:
@@ -101,9 +107,7 @@ def settle(ended: Job) -> None:
     upload.error = job.error if job.status == Job.Status.FAILED else report["failure"]
     if upload.error:
         upload.status = Upload.Status.FAILED
-    elif upload.status == Upload.Status.CHECKING or (
-        report["warnings"] and not job.arguments["confirmed"]
-    ):
+    elif upload.status == Upload.Status.CHECKING or report["is_held"]:
         upload.status = Upload.Status.WAITING
     else:
         upload.status = Upload.Status.DONE

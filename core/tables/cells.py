@@ -51,6 +51,10 @@ class Reader:
     def settle(self, heading: str, others: Sequence["Reader"]) -> None:
         """Decide how the column is written, or refuse the file."""
 
+    def sure_heading(self, heading: str) -> str:
+        """One under which a few of its cells mean what they do in the whole column."""
+        return heading
+
     def read(self, cell: str) -> Any:
         raise NotImplementedError
 

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, pairwise, zip_longest
 from typing import IO
@@ -96,6 +96,7 @@ class Header:
     limits: Limits
     # A workbook's further sheets, each with the row of this same header, if it has one.
     other_sheets: tuple[tuple[Sheet, int | None], ...] = ()
+    columns_skipped: int = 0
 
     def rows(self) -> Rows:
         """The rows below it. Further sheets are numbered on from the first."""
@@ -104,9 +105,13 @@ class Header:
             start = number
             for own_number, cells in sheet.rows() if header_row is not None else ():
                 number = start + own_number
+                del cells[: self.columns_skipped]
                 # Files that were joined repeat the header.
-                if own_number > (header_row or 0) and cells != self.cells:
+                if own_number > (header_row or 0) and cells != self.cells and any(cells):
                     yield number, cells
+
+    def without_first_column(self) -> "Header":
+        return replace(self, cells=self.cells[1:], columns_skipped=1)
 
     def notes(self) -> list[str]:
         same = [repr(sheet.name) for sheet, row in self.other_sheets if row is not None]

@@ -56,6 +56,15 @@ class Table:
             reader.settle(header.cells[at], [reader for _, reader in observers])
         return length
 
+    def sure_headings(self) -> list[str]:
+        """The header for a file of some of its rows."""
+        headings = self.header.cells.copy()
+        for at, column in self._columns.items():
+            sure = column.reader.sure_heading(headings[at])
+            if sure == column.name or sure not in self.names:
+                headings[at] = sure
+        return headings
+
     def records(self, report: Report, progress: Progress = silent) -> Iterator[Record]:
         """The good rows. The bad ones go into the report."""
         report.notes += self.header.notes()

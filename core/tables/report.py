@@ -48,7 +48,7 @@ class Report:
 
     def summary(self) -> str:
         counts = {each.name.replace("_", " "): getattr(self, each.name) for each in fields(self)}
-        return ", ".join(f"{name}: {n:,}" for name, n in counts.items() if isinstance(n, int))
+        return ", ".join(f"{name}: {n:,}" for name, n in counts.items() if type(n) is int)
 
 
 @dataclass

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest import mock
 
 import pytest
 from django.db.models import F
@@ -6,9 +7,11 @@ from django.utils import timezone
 
 from catalog.feeds.schedule import run_due_feeds
 from catalog.models import Feed, Offer, Upload
+from catalog.saving.planned_prices import start_and_end_sales
 from runs.jobs import perform
 from runs.models import Job
 from shops.models import Shop
+from tests.catalog.seller import Seller
 from tests.page_forms import PageForm
 
 CATALOG = "sku,title,price,stock\n1,Mug,5,10\n2,Cup,3,10\n"
@@ -158,3 +161,43 @@ def test_nothing_is_fetched_when_that_is_off_or_the_shop_is_not_approved(
     Shop.objects.update(status="pending")
     assert "only for an approved shop" in add_feed(address).text
     assert (Feed.objects.count(), web_server.paths) == (0, [])
+
+
+def test_a_feeds_sold_out_holds_when_its_count_changes(next_run):
+    feed = "sku,title,price,stock,availability\n1,Mug,5,{},out of stock\n2,Cup,3,10,in stock\n"
+    next_run(feed.format(4))
+    assert not Offer.objects.get(sku="1").in_stock
+    next_run(feed.format(3))
+    assert not Offer.objects.get(sku="1").in_stock
+
+
+def test_an_unchanged_feed_does_not_undo_a_newer_price_at_a_sales_date(next_run, operator):
+    start = timezone.localdate() + timedelta(2)
+    feed = f"sku,title,price,sale_price,sale_starts\n1,Mug,5,4,{start}\n2,Cup,3,,\n"
+    next_run(feed)
+    operator.catalog("a", "sku,price\n1,20\n")
+    with mock.patch("django.utils.timezone.now", return_value=timezone.now() + timedelta(3)):
+        start_and_end_sales()
+        assert Offer.objects.get(sku="1").price == 2000
+        next_run(feed)
+    assert Offer.objects.get(sku="1").price == 2000
+
+
+def test_a_paused_feed_recovers_though_a_few_offers_left(next_run):
+    rows = [f"{n},Thing {n},5,1\n" for n in range(100, 200)]
+    next_run(CATALOG + "".join(rows))
+    for _ in range(4):
+        next_run(status=500)
+    assert Feed.objects.get().is_paused
+    next_run(CATALOG + "".join(rows[5:]))
+    assert Feed.objects.get().error == ""
+
+
+def test_staff_cannot_make_a_feed_publish_costs(next_run, sign_in, client):
+    Shop.objects.get().memberships.create(user=sign_in(), role="staff")
+    header, seller = "sku,title,price,stock,cost\n", Seller(client)
+    seller.preview(f"{header}9,Teapot,8,1,\n")
+    seller.press("check", column_4="attribute")
+    assert "Done" in seller.press("confirm").text
+    next_run(f"{header}1,Mug,5,10,2.37\n")
+    assert Offer.objects.values_list("cost", "listing__attributes").get(sku="1") == (237, {})

@@ -2,48 +2,22 @@
 
 import csv
 import io
+import json
 from datetime import timedelta
 
 import pytest
 from django.core.files.storage import default_storage
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from PIL import Image
 
 from catalog.importing import passes
 from catalog.models import Listing, Offer, Upload
 from catalog.uploads.steps import tidy_uploads
-from runs.jobs import perform, recover_jobs
+from runs.jobs import recover_jobs
 from runs.models import Job
 from shops.models import Membership, Shop
+from tests.catalog.seller import Seller
 from tests.page_forms import PageForm
-
-
-class Seller:
-    def __init__(self, client):
-        self.client = client
-
-    def page(self, *, worked=True):
-        upload = Upload.objects.latest("id")
-        if worked:
-            perform(upload.job_id)
-        return self.client.get(f"/seller/a/uploads/{upload.id}/")
-
-    def send(self, content, **fields):
-        file = SimpleUploadedFile("list.csv", content.encode())
-        return self.client.post("/seller/a/uploads/", {"file": file, **fields})
-
-    def preview(self, content, **fields):
-        self.send(content, **fields)
-        return self.page()
-
-    def press(self, action, *, worked=True, **changes):
-        answer = PageForm(self.page(), "format").send({"action": action, **changes})
-        return self.page() if worked and Upload.objects.latest("id").is_busy else answer
-
-    def upload(self, content, **fields):
-        self.preview(content, **fields)
-        return self.press("confirm")
 
 
 @pytest.fixture
@@ -221,3 +195,59 @@ def test_a_forgotten_preview_expires_with_its_files(seller):
     tidy_uploads()
     assert Upload.objects.get().status == "cancelled"
     assert not any(map(default_storage.exists, files))
+
+
+def rejected(seller):
+    return downloaded(
+        seller.client, f"/seller/a/uploads/{Upload.objects.latest('id').id}/rejected.csv"
+    )
+
+
+def test_mended_magento_sources_are_still_magento_and_added_up(seller, operator):
+    operator.catalog("a", "sku,title,price,status\nA,Secret,5,draft\n")
+    seller.upload("source_code,sku,status,quantity\nnorth,A,1,10\nsouth,A,1,oops\nnorth,1,1,1\n")
+    seller.upload(rejected(seller).replace(",oops", ",3"))
+    offer = Offer.objects.get(sku="A")
+    assert (offer.stock, offer.unlisted, offer.listing.attributes) == (13, "draft", {})
+
+
+def test_mended_prestashop_list_is_read_like_its_file(seller):
+    head = "Product ID;Image;Name;Reference;Category;Price (tax excl.);Price (tax incl.);"
+    head += "Quantity;Status;Position\n"
+    seller.upload(
+        head + "1;;Mug;demo_1;Home;10.00;12.00;5;0;1\n2;;Cup;demo_1;Home;10.00;oops;5;0;2\n"
+    )
+    assert Upload.objects.latest("id").layout["format"] == "prestashop"
+    seller.upload(rejected(seller).replace(",oops", ",20.00"))
+    offers = Offer.objects.order_by("id").values_list("listing__title", "price", "unlisted")
+    assert list(offers)[1:] == [("Mug", 1200, ""), ("Cup", 2000, "")]
+
+
+def test_mended_in_stock_count_stays_a_count(seller):
+    seller.upload("sku,title,price,In stock\nA,Mug,5,12\nB,Vase,oops,1\n")
+    seller.upload(rejected(seller).replace(",oops", ",900"))
+    assert Offer.objects.get(sku="B").stock == 1
+
+
+def test_mended_variant_without_sku_joins_its_product(seller):
+    file = "title,size,price\nShirt,S,10\nShirt,M,oops\nShirt,L,10\n"
+    seller.upload(file)
+    seller.upload(rejected(seller).replace(",oops", ",11"))
+    seller.upload(file.replace("oops", "11"))
+    assert Offer.objects.filter(listing__title="Shirt").count() == 3
+
+
+def test_no_nul_reaches_json_columns_which_postgresql_refuses(seller):
+    rows = "".join(f"{n},A fine thing number {n},5\n" for n in range(300))
+    seller.preview("sku,title,price\nA,Mug\0,5\0\n" + rows)
+    upload = Upload.objects.latest("id")
+    assert upload.status == "waiting", upload.error
+    assert "\\u0000" not in json.dumps([upload.layout, upload.job.result])
+
+
+def test_confirming_one_warning_does_not_confirm_another(seller, operator):
+    operator.catalog("a", "sku,title,price\n2,Cup,1\n")
+    seller.preview("sku,price\n1,0.05\n2,1\n")
+    operator.catalog("a", "sku,price\n2,100\n")
+    assert "2 prices change" in seller.press("confirm", despite_warnings="on").text
+    assert prices() == {"1": 500, "2": 10_000}

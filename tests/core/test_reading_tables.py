@@ -317,3 +317,15 @@ def test_accents_that_come_only_late_in_a_file_are_read(operator, title, encodin
 def test_a_heading_that_spans_two_columns_is_joined_with_the_row_below(operator):
     report = operator.catalog("a", "Code;Name;Price;;Stock\n;;net;gross;\n1;Mug;10;12;4\n")
     assert (report["rows"], stored(operator)) == (1, [("1", "Mug", "12.00", "4")])
+
+
+@pytest.mark.parametrize(
+    "price",
+    ['<price currency="JPY">1000</price>', "<price>1000</price><currencyId>JPY</currencyId>"],
+)
+def test_xml_in_another_currency_is_refused(operator, price):
+    item = "<product><sku>{}</sku><name>Mug</name>{}</product>"
+    operator.catalog(
+        "a", f"<products>{item.format(1, price)}{item.format(2, '<price>5</price>')}</products>"
+    )
+    assert [row[0] for row in stored(operator)] == ["2"]

@@ -11,13 +11,12 @@ from catalog.importing.formats.vocabulary import listed, word_file, words
 from catalog.importing.pieces import Piece
 from catalog.models import Offer
 from catalog.saving.records import LISTING_DEFAULTS, OFFER_DEFAULTS
-from catalog.saving.sales import sale_terms
+from catalog.saving.sales import Sale
 from core.money import store_currency
 from core.tables.cells import Code, Reader, Text
 from core.tables.header import Column, Vocabulary, heading_key
 from core.tables.numbers import SameCurrency
 from core.tables.reading import Record
-from core.tables.report import Problem
 
 OPTION = "option:"
 # Any list may happen to have one of a platform's headings.
@@ -217,22 +216,24 @@ class Format:
     def _settle_price(self, record: Record, offer: dict[str, Any]) -> None:
         values = record.values
         price = next((values[name] for name in PRICES[:3] if values.get(name) is not None), None)
-        sale, starts, ends = map(values.get, ("sale_price", "sale_starts", "sale_ends"))
-        if price is None:
-            if sale and (starts or ends):
-                reason = "a sale with dates needs its regular price too"
-                record.problem = record.problem or Problem(record.row, "price", "", reason)
-            elif sale or any(name in values for name in PRICES[:3]):
-                offer["price"] = sale
-            return
-        offer["price"] = price
-        if (was := values.get("regular_price")) and was > price:
-            offer.setdefault("list_price", was)
-        if "sale_price" in self.present:
-            terms = sale_terms(price, sale, starts, ends)
-            if "list_price" in self.present or "list_price" in offer:
-                terms["list_price"] = terms["list_price"] or offer.get("list_price")
-            offer.update(terms)
+        sale = Sale(*map(values.get, ("sale_price", "sale_starts", "sale_ends")))
+        if price is not None:
+            offer["price"] = price
+            if (was := values.get("regular_price")) and was > price:
+                offer.setdefault("list_price", was)
+        elif not sale.price and any(name in values for name in PRICES[:3]):
+            offer["price"] = None
+        if self._sale_price_is_the_price:
+            if "sale_price" in values:
+                offer["price"] = sale.price
+        elif "sale_price" in (values if price is None else self.present):
+            offer["sale"] = sale
+
+    @cached_property
+    def _sale_price_is_the_price(self) -> bool:
+        """So it is in a whole list with no other price, but not in an update."""
+        others = (*PRICES[:3], "sale_starts", "sale_ends", "sale_dates")
+        return "title" in self.present and self.present.isdisjoint(others)
 
 
 def _given(

@@ -37,6 +37,7 @@ class Plain(Format):
         return super().readers() | {
             "title": Text(1000),
             "brand": Text(200),
+            "more_attributes": readers.PackedAttributes(),
             "status": readers.AnyStatus(),
             "availability": readers.AvailabilityOrStock(),
         }
@@ -100,10 +101,11 @@ class Plain(Format):
 
     def piece(self, record: Record) -> Piece:
         piece = super().piece(record)
-        if piece.handle:
-            # The product may have a row of its own, with the handle as its SKU.
-            piece.aliases = [listing_key(sku=piece.handle)]
         values = record.values
+        if piece.handle and "product_id" not in self.present:  # our export has no such rows
+            # The product may have a row of its own, with the handle as its SKU or its title.
+            piece.aliases = [listing_key(sku=piece.handle), listing_key(title=piece.handle)]
+        piece.attributes |= values.get("more_attributes") or {}
         if "title" not in self.present:
             name = values.get("description") or ""
             piece.spare_title = name if len(name) <= _LONGEST_NAME and "\n" not in name else ""

@@ -1,6 +1,7 @@
 """Readers for the cells that only catalogs have."""
 
 import html
+import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ import nh3
 from django.utils import timezone
 
 from catalog.categories import SEPARATOR
+from catalog.categories.names import MAX_DEPTH
 from catalog.importing.formats.vocabulary import listed, spellings, word_file
 from catalog.models import Offer
 from core.money import store_currency
@@ -19,8 +21,6 @@ from core.tables.cells import CellError, Choice, Reader, Text, means_no_value, p
 from core.tables.dates import Day, Moment
 from core.tables.numbers import Count, Money, is_written_for
 from core.tables.reading import Record
-
-MAX_CATEGORY_DEPTH = 10
 
 _HTML = re.compile(
     r"</?(?:p|br|hr|div|span|[ou]l|li|b|i|u|strong|em|a|h\d|table|img|font|meta|iframe|script|style)"
@@ -106,8 +106,8 @@ class CategoryPath(Text):
             self._levels(path) for path in self._between_paths.split(cell.replace("&gt;", ">"))
         ]
         levels = self.best(paths)
-        if len(levels) > MAX_CATEGORY_DEPTH:
-            raise CellError(f"more than {MAX_CATEGORY_DEPTH} levels deep")
+        if len(levels) > MAX_DEPTH:
+            raise CellError(f"more than {MAX_DEPTH} levels deep")
         if any(len(level) > 100 for level in levels):
             raise CellError("a level's name is longer than 100 characters")
         return SEPARATOR.join(levels) or None
@@ -142,6 +142,18 @@ class Images(Text):
         parts = [each.strip() for each in _BETWEEN_IMAGES.split(cell)]
         wanted = [each for each in parts if not means_no_value(each) and each != "no_selection"]
         return list(filter(None, map(super().read, wanted))) or None
+
+
+class PackedAttributes(Reader):
+    def read(self, cell: str) -> dict[str, str | None]:
+        try:
+            return {
+                Text(100).read(n) or "": Text(5000).read(v)
+                for n, v in json.loads(cell).items()
+                if n.strip()
+            }
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            raise CellError("not a JSON object of names and short texts") from None
 
 
 class Warranty(Text):
@@ -254,9 +266,17 @@ class Status(Choice):
 class AnyStatus(Reader):
     """In a list made by hand, a status may also be "sold out" or "used"."""
 
+    observes = True
+
     def __init__(self) -> None:
+        self._publishes = False
         self._status = Status()
         self._others = {"condition": Condition(), "availability": Availability()}
+
+    def observe(self, cell: str, row: int) -> None:
+        if not self._publishes and not cell.isdecimal():
+            with suppress(CellError):
+                self._publishes = self._status.read(cell) == Offer.Unlisted.NO
 
     def read(self, cell: str) -> str | Elsewhere | None:
         try:
@@ -267,6 +287,8 @@ class AnyStatus(Reader):
                 for name, reader in self._others.items():
                     with suppress(CellError):
                         return Elsewhere({name: reader.read(cell)})
+                if self._publishes:  # beside "active", a word that we do not know holds it back
+                    return Offer.Unlisted.DRAFT.value
             raise
 
 
@@ -303,6 +325,9 @@ class StockOrPackSize(Stock):
             self._lead_of_sizes -= 1
             super().observe(cell, row)
 
+    def sure_heading(self, heading: str) -> str:
+        return f"attribute: {heading}" if self._lead_of_sizes > 0 else "stock"
+
     def read(self, cell: str) -> Any:
         if self._lead_of_sizes > 0:
             return Elsewhere({}, {self._heading: self._text.read(cell) or ""})
@@ -320,6 +345,9 @@ class AvailabilityOrStock(Stock):
         if _is_count(cell):
             self._has_counts = self._has_counts or cell not in ("0", "1")
             super().observe(cell, row)
+
+    def sure_heading(self, heading: str) -> str:
+        return "stock" if self._has_counts else heading
 
     def read(self, cell: str) -> Any:
         if self._has_counts and _is_count(cell):

@@ -39,14 +39,14 @@ class Command(ImportCommand):
             ColumnMap(options["format"], dict(each.rsplit("=", 1) for each in options["map"])),
             dry_run=options["dry_run"],
             unlist_missing=options["unlist_missing"],
-            confirmed=options["confirm"],
+            is_confirmed=lambda warning: options["confirm"],
             picture_folder=Path(options["file"]).parent,
         )
         shop = shop_for_import(options["shop"])
         report = import_catalog(file, shop, chosen, Watcher(self.progress))
         if chosen.dry_run:
             report.notes += [*report.warnings, "This was a dry run: nothing was written."]
-        elif report.warnings and not chosen.confirmed:
+        elif report.is_held:
             reasons = " ".join(report.warnings)
             raise RefusalError(f"Nothing was imported. {reasons} If that is meant, add --confirm.")
         return report

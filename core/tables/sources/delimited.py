@@ -42,6 +42,7 @@ def _records(text: IO[str], separator: str) -> Iterator[list[str]]:
         while line := put_back.popleft() if put_back else text.readline(_LONGEST_LINE):
             if len(line) == _LONGEST_LINE:
                 raise RefusalError(f"The file has a line of over {_LONGEST_LINE // MEGABYTE} MB.")
+            line = line.replace("\0", "")  # PostgreSQL stores none
             taken.append(line)
             yield line
 

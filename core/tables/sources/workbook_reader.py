@@ -44,7 +44,9 @@ def _read(data: bytes, most_rows: int) -> list[tuple[str, list[_Row]]] | str:
 
 
 def _row(number: int, values: Sequence[object]) -> _Row:
-    cells = [each.strip() if isinstance(each, str) else _text(each) for each in values]
+    cells = [
+        each.replace("\0", "").strip() if isinstance(each, str) else _text(each) for each in values
+    ]
     while cells and not cells[-1]:
         cells.pop()
     fractions = [at for at, each in enumerate(values) if isinstance(each, float) and each % 1]

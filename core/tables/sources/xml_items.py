@@ -93,6 +93,7 @@ class _Items(ContentHandler):
         self._item_depth = 0  # 0 outside an item
         self._item: dict[str, str] = {}
         self._text: list[str] = []
+        self._currency = ""  # as in <price currency="EUR">
 
     def startElement(self, name: str, attrs: Any) -> None:  # noqa: N802
         self._depth += 1
@@ -106,6 +107,7 @@ class _Items(ContentHandler):
                 self._item_depth, self._item = self._depth, dict(attrs)
         elif self._depth == self._item_depth + 1:
             self._text.clear()
+            self._currency = attrs.get("currency", "")
 
     def characters(self, content: str) -> None:
         if self._item_depth:
@@ -116,6 +118,7 @@ class _Items(ContentHandler):
         self._depth -= 1
         if level == 1:
             if value := _joined(self._text):
+                value = f"{value} {self._currency}".rstrip()
                 earlier = self._item.get(name)
                 self._item[name] = f"{earlier}\n{value}" if earlier else value
         elif level == 0:
