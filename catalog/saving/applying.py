@@ -39,8 +39,6 @@ def _apply_record(target: Target) -> bool:
                 del given.fields["unlisted"]
     elif target.is_lone_variant:
         fields, attributes = _share_out(target)
-    elif record.handle and attributes and not listing.is_new:
-        attributes = _without_options(target, attributes)
 
     listing.fields.update(fields)
     if attributes:
@@ -91,15 +89,8 @@ def _share_out(target: Target) -> tuple[dict[str, Any], dict[str, str | None]]:
         given.fields["title"] = fields.pop("title")
     if (images := fields.pop("images", None)) and images != target.listing.fields["images"]:
         given.fields.setdefault("image", images[0])
-    return fields, _without_options(target, target.record.attributes)
-
-
-def _without_options(target: Target, attributes: Mapping[str, str | None]) -> dict[str, str | None]:
-    """What the stored variants differ in is an option, though this file cannot show that."""
-    options = target.listing.options_among(attributes)
-    for given, *_ in target.pairs if options else ():
-        given.more_options = options | (given.more_options or {})
-    return {name: value for name, value in attributes.items() if name not in options}
+    target.listing.take_options(target.record)
+    return fields, target.record.attributes
 
 
 def _merged(stored: Mapping[str, str], given: Mapping[str, str | None]) -> dict[str, str]:

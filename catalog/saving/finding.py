@@ -103,7 +103,7 @@ class Finder:
         key = _title_handle(record)
         if key not in self._by_key or self._is_in_file(key):
             return None
-        given.more_options = self._by_key[key].options_among(record.attributes)
+        self._by_key[key].take_options(record)
         if not _likeness(given) and len(self._by_key[key].offers) > 1:
             reason = "this product has variants; name one by its SKU or its options"
             raise NotPlacedError("title", record.fields["title"], reason)
@@ -230,6 +230,8 @@ def _pair_within(listing: ListingState, record: ListingRecord) -> dict[int, Offe
     if not listing.offers:
         return {}
     _name_options(listing, record)
+    if not record.is_fragment:
+        listing.take_options(record)
     unpaired = {
         at: (_likeness(given), given.fields.get("sku", ""))
         for at, given in enumerate(record.offers)

@@ -53,13 +53,16 @@ class ListingState(State):
     def is_new(self) -> bool:
         return self.stored is NEW_LISTING
 
-    def options_among(self, attributes: Mapping[str, str | None]) -> dict[str, str]:
-        """Those that name something in which its variants differ."""
-        if not attributes:
-            return {}
+    def take_options(self, record: ListingRecord) -> None:
+        """What its variants differ in is an option, though a file of a few cannot show that."""
+        if not record.attributes:
+            return
         names = {name.casefold() for each in self.offers[:20] for name in each.fields["options"]}
         names -= {name.casefold() for name in self.fields["attributes"]}
-        return {name: v for name, v in attributes.items() if v and name.casefold() in names}
+        options = {n: v for n, v in record.attributes.items() if v and n.casefold() in names}
+        record.attributes = {n: v for n, v in record.attributes.items() if n not in options}
+        for given in record.offers if options else ():
+            given.more_options = options | (given.more_options or {})
 
 
 class Pair(NamedTuple):
