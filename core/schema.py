@@ -62,4 +62,5 @@ def _does_more_than_models_say(loader: MigrationLoader) -> bool:
         for (app, _), migration in loader.disk_migrations.items()
         if app not in _ONLY_CONVERTING
         for operation in migration.operations
+        if not operation.elidable  # as our own that only convert rows are marked
     )

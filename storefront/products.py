@@ -6,7 +6,8 @@ from django.db.models import Count, F
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from catalog.models import Listing, Product
+from catalog.matching.wording import read_page
+from catalog.models import Product
 from reviews.models import Review
 from storefront.cards import picture_url, product_url
 from storefront.offers import ShownOffer, shown_offers
@@ -44,25 +45,18 @@ def find_product(product_id: int) -> Product:
 
 
 def details(product: Product) -> ProductDetails:
-    listings = list(
-        Listing.objects.public()
-        .filter(product=product)
-        .values_list("id", "description", "attributes", "model", "pictures")
-    )
-    if not listings:  # its shop was suspended a moment ago
+    if not (page := read_page(product.id)):  # its shop was suspended a moment ago
         raise Http404
-    ids, descriptions, attributes, models, galleries = zip(*listings, strict=True)
-    pictures: list[str] = next(filter(None, galleries), [])
-    model = next(filter(None, models), "")
+    wording, galleries = page
     return ProductDetails(
         product=product,
         url=product_url(product.id, product.title),
-        picture=picture_url(pictures[0], "large") if pictures else None,
-        pictures=pictures,
-        description=next(filter(None, descriptions), ""),
-        attributes={**({"Model": model} if model else {}), **next(filter(None, attributes), {})},
-        offers=shown_offers(dict(zip(ids, galleries, strict=True))),
-        listing_ids=list(ids),
+        picture=picture_url(wording.pictures[0], "large") if wording.pictures else None,
+        pictures=wording.pictures,
+        description=wording.description,
+        attributes={**({"Model": wording.model} if wording.model else {}), **wording.attributes},
+        offers=shown_offers(galleries),
+        listing_ids=list(galleries),
     )
 
 

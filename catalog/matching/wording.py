@@ -22,13 +22,14 @@ class Wording(NamedTuple):
     category_id: int | None
 
 
-def page_wording(product_id: int) -> Wording | None:
-    """None if the page has no public listing."""
+def read_page(product_id: int) -> tuple[Wording, dict[int, list[str]]] | None:
+    """Its wording, and each public listing's own pictures by id. None if it has no such listing."""
     listings = _listings([product_id]).get(product_id)
     if not listings:
         return None
     kept = _kept([product_id]).get(product_id, {}) if len(listings) > 1 else {}
-    return _wording(_completed(kept, listings), listings)
+    galleries = {each["id"]: each["pictures"] for each in listings}
+    return _wording(_completed(kept, listings), listings), galleries
 
 
 def keep_wording(product_ids: Collection[int]) -> dict[int, Wording]:

@@ -275,14 +275,6 @@ class Migration(migrations.Migration):
             model_name="category",
             name="key",
         ),
-        migrations.RemoveField(
-            model_name="listing",
-            name="image",
-        ),
-        migrations.RemoveField(
-            model_name="listing",
-            name="picture",
-        ),
         migrations.AddField(
             model_name="category",
             name="is_signpost",

@@ -2,9 +2,9 @@ import re
 
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from catalog.matching.wording import page_wording
 from catalog.models import Listing, MatchReport, Merge, Product
 from tests.catalog.selling import EAN, coded, doubts, same_product, sell, titled, work
 from tests.page_forms import PageForm
@@ -132,7 +132,8 @@ def test_a_report_reaches_the_operator_and_moves_nothing_by_itself(operator, cli
 def test_no_upload_rewords_a_shared_page_but_the_operator_can(operator, client, sign_in):
     def wording():
         product = Product.objects.get(id=operator.product_ids("b")["0"])
-        return product.title, product.category.name, page_wording(product.id).description
+        description = Client().get(f"/api/v1/products/{product.id}/").json()["description"]
+        return product.title, product.category.name, description
 
     honest = {"barcode": EAN, "category": "Kitchen", "description": "Boils water"}
     vandal = {"barcode": EAN, "category": "Toys", "description": "Call us", "title": "BUY MINE"}

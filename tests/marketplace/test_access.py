@@ -46,6 +46,8 @@ def belongings(shop):
         "feed_id": shop.feeds.create(address="https://shop.invalid/feed").id,
         "rule_id": shop.delivery_rules.create(name="Post", min_days=1, max_days=3).id,
         "listing_id": shop.listings.get().id,
+        "product_id": shop.listings.get().product_id,
+        "report_id": shop.listings.get().match_reports.create(time=now).id,
         "offer_id": shop.offers.get().id,
         "mapping_id": ShopCategory.objects.get(shop=shop).id,
         "category_id": shop.listings.get().category_id,

@@ -48,8 +48,7 @@ def test_from_an_empty_store_to_a_new_shops_offer_on_a_shared_page(installation,
     page.get_by_role("button", name="Upload and preview").click()
     page.get_by_role("button", name="Confirm and import").click(timeout=120_000)
     page.get_by_role("link", name="See your offers").click(timeout=120_000)
-    page.get_by_role("link", name="Prices").click()
-    expect(page.locator("tbody tr")).to_contain_text("↓ $19.50")
+    expect(page.locator("tbody tr")).to_contain_text("Waiting for approval")
 
     sign_in(page, "admin@example.com", PASSWORD)
     page.goto("/dashboard/shops/")
@@ -62,6 +61,10 @@ def test_from_an_empty_store_to_a_new_shops_offer_on_a_shared_page(installation,
     page.goto("/search/?q=ketle")
     page.get_by_role("link", name="Steel kettle").click()
     expect(page.locator(".offers .price")).to_have_text(["$19.50", "$20.00"])
+
+    sign_in(page, "owner@example.com", PASSWORD)
+    page.goto("/seller/new-shop/prices/")
+    expect(page.locator("tbody tr")).to_contain_text("↓ $19.50")
     assert installation.stop(signal.SIGINT) == 0
     assert "Traceback" not in installation.output
 
