@@ -10,12 +10,15 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.datasets.files import read, require_datasets
+from benchmarks.datasets.labelled_shops import Pair, unscored_walmart_amazon
 from benchmarks.datasets.reworded import TRADES, Row, two_shops
 from benchmarks.datasets.walmart import walmart_rows
+from catalog.matching.comparing.codes import spelled
 from catalog.matching.comparing.judging import Judge, Verdict
 from catalog.matching.comparing.keys import listing_keys
 from catalog.matching.comparing.neighbours import Keyed, Neighbours
 from catalog.matching.comparing.profiles import Profile, Variant
+from catalog.matching.comparing.vocabulary import fold
 
 _COLUMNS = ("sku", "title", "brand", "model", "price")
 
@@ -26,7 +29,7 @@ class Trial:
 
     name: str
     shops: tuple[list[Row], list[Row]]
-    is_same: Callable[[str, str], bool | None]
+    is_same: Callable[[Pair], bool | None]
     true_pairs: int
 
     def __post_init__(self) -> None:
@@ -55,7 +58,7 @@ class Trial:
 
     def verdicts(self) -> Iterator[tuple[Verdict, bool]]:
         for each in Judge(0, self.neighbours, self).verdicts(range(len(self.shops[0]))):
-            label = self.is_same(self.skus[each.own.id], self.skus[each.other.id])
+            label = self.is_same((self.skus[each.own.id], self.skus[each.other.id]))
             if label is not None:
                 yield each, label
 
@@ -72,19 +75,44 @@ def trials() -> Iterator[Trial]:
         shops = two_shops(trade, one_in=one_in)
         in_both = set.intersection(*({row["sku"] for row in shop} for shop in shops))
         name = f"{trade}, {len(shops[0]):,} against {len(shops[1]):,} (synthetic)"
-        yield Trial(name, shops, str.__eq__, len(in_both))
-    # Real listings of two shops. A model labelled a sample of their nearest pairs.
-    labelled = pd.read_csv(Path(__file__).parent / "datasets/beauty_labels.csv", dtype=str)
-    labels = {(row.walmart, row.amazon): row.same == "1" for row in labelled.itertuples()}
+        yield Trial(name, shops, lambda skus: skus[0] == skus[1], len(in_both))
+    yield from real_trials()
+
+
+def real_trials() -> Iterator[Trial]:
+    """Real listings of two shops. A model labelled their nearest pairs, or a sample of them."""
     amazon = read("amazon-beauty/items", dtype=str).rename(columns={"item": "sku"})
-    walmart = walmart_rows().drop_duplicates("sku")
-    rows = [shop[["sku", "title", "brand"]].to_dict("records") for shop in (walmart, amazon)]
-    yield Trial(
-        "beauty (model-labelled)",
-        (rows[0], rows[1]),
-        lambda *skus: labels.get(skus),
-        sum(labels.values()),
-    )
+    shops = walmart_rows().drop_duplicates("sku"), amazon
+    walmart, amazon = (shop[["sku", "title", "brand"]].to_dict("records") for shop in shops)
+    labels = _labels("beauty")
+    yield Trial("beauty (model-labelled)", (walmart, amazon), labels.get, sum(labels.values()))
+
+    walmart, amazon = (shop.to_dict("records") for shop in unscored_walmart_amazon())
+    labels = _labels("electronics")
+    # Amazon lists many of these twice, and a listing can have only one partner in a shop.
+    partners = {one: other for (one, other), is_same in labels.items() if is_same}
+    yield Trial("electronics (model-labelled)", (walmart, amazon), labels.get, len(partners))
+    doubles = {other for (one, other), is_same in labels.items() if is_same}
+    doubles -= set(partners.values())
+    amazon = [row for row in amazon if row["sku"] not in doubles]
+    yield Trial("the same, less Amazon's doubles", (walmart, amazon), labels.get, len(partners))
+    walmart, amazon = ([_without_columns(row) for row in shop] for shop in (walmart, amazon))
+    yield Trial("the same, with titles only", (walmart, amazon), labels.get, len(partners))
+
+
+def _without_columns(row: Row) -> Row:
+    """As a shop would write it that has no column for the brand or the model."""
+    title, brand, model = row["title"], row["brand"], row["model"]
+    if spelled(fold(brand)) not in spelled(fold(title)):
+        title = f"{brand} {title}"
+    if spelled(fold(model)) not in spelled(fold(title)):
+        title = f"{title} - {model}"
+    return {"sku": row["sku"], "title": title}
+
+
+def _labels(trade: str) -> dict[Pair, bool]:
+    labelled = pd.read_csv(Path(__file__).parent / f"datasets/{trade}_labels.csv", dtype=str)
+    return {(row.walmart, row.amazon): row.same == "1" for row in labelled.itertuples()}
 
 
 def summary(trial: Trial) -> str:

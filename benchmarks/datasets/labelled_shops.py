@@ -35,9 +35,20 @@ def walmart_amazon() -> LabelledShops:
     return _load("walmart", "amazon")
 
 
+def unscored_walmart_amazon() -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The Walmart offers that no third has, and all of Amazon's. For validation."""
+    walmart, amazon = (_offers("walmart-amazon", name) for name in ("walmart", "amazon"))
+    scored = read("walmart-amazon/matches", dtype=str, usecols=["walmart_id"]).walmart_id
+    return walmart[~walmart.sku.isin(scored)], amazon
+
+
+def _offers(folder: str, shop: str) -> pd.DataFrame:
+    return read(f"{folder}/offers_{shop}", dtype=str).rename(columns=_COLUMNS)
+
+
 def _load(*names: str) -> LabelledShops:
     folder = "-".join(names)
-    left, right = (read(f"{folder}/offers_{n}", dtype=str).rename(columns=_COLUMNS) for n in names)
+    left, right = (_offers(folder, name) for name in names)
     labels = read(f"{folder}/matches", dtype=str)
     matches = frozenset(zip(labels[f"{names[0]}_id"], labels[f"{names[1]}_id"], strict=True))
     return LabelledShops(folder.title(), names, left, right, matches)
