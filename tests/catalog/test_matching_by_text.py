@@ -2,6 +2,7 @@ import contextlib
 import subprocess
 import sys
 from datetime import timedelta
+from string import ascii_lowercase
 
 import pytest
 from django.conf import settings
@@ -31,6 +32,20 @@ KETTLE = "Brenna Aurora Cordless Kettle 1.7 l"
         (coded("SH350", title="Sony headset"), titled("Sony SH 350 over-ear headset"), "code"),
         (titled("Lumo KX-1200 Cordless Phone"), titled("KX1200 Cordless Phone"), "code"),
         (titled("Lumo Black Speaker - AM530BK"), titled("Lumo AM530-BLK Speaker, black"), "code"),
+        (titled("Lumo Black Camera DMC-FH50K"), titled("Lumo DMC-FH50 Camera, Black"), "code"),
+        (titled("Lumo DSC-W170 16MP Camera"), titled("Lumo DSC-W170 16.2 MP Camera"), "code"),
+        (coded("C6656AN", "HP", title="HP Ink"), coded("HEWC6656AN", "HP", title="HP Ink"), "code"),
+        (coded("FPTAG", title="Sony Matte Film"), titled("Sony FPTAG Anti-Glare Film"), "code"),
+        (
+            coded("DKV-800E", title="Sony DKV-800E Switch"),
+            coded("DKV-800E", title="Sony DKV-800E Rack Mount Switch"),
+            "code",
+        ),
+        (
+            coded("KX-1200", title="Sony Cordless Phone"),
+            coded("KX1200", title="Sony Phone, cordless", price=35),
+            "code",
+        ),
         (titled(KETTLE), titled("BRENNA Kettle Aurora, cordless (1700 ml)"), "text"),
         (
             titled("Orra Wireless Mouse Glide grey"),
@@ -64,6 +79,10 @@ VARIANTS = [
     ("Jacket for men", "Jacket for women"),
     ("Cola 330 ml", "Cola 6x330ml"),
     ("Soap 4 oz", "Soap 4 oz (Pack of 3)"),
+    ("Calculator", "Calculator, Pack of2"),
+    ("Camera 12 MP", "Camera 14 MP"),
+    ("Percolator 10-Cup", "Percolator 12 cups"),
+    ("UPS 750VA", "UPS 1500VA"),
     ("Batteries 4-pack", "Batteries 8 pack"),
     ("Filter 2", "Filter 2 twin pack"),
     ("Kaffee 500 g", "Kaffee 1 kg"),
@@ -84,7 +103,7 @@ def test_variants_never_merge_whatever_they_share(operator, shared):
         if "barcode" in own:
             own["barcode"] = (digits := f"4006381333{number:02}") + ean.calc_check_digit(digits)
         for shop, title in zip("ab", titles, strict=True):
-            brand = f"Maker{'abcdefghijklmnopqrst'[number] * 3}"
+            brand = f"Maker{ascii_lowercase[number] * 3}"
             sell(operator, shop, titled(f"{brand} Aurora {title}", sku=number, brand=brand, **own))
     assert [merge.listing.title for merge in Merge.objects.all()] == []
     if "barcode" in shared:
@@ -125,12 +144,46 @@ def test_variants_never_merge_whatever_they_share(operator, shared):
             coded("T480", "Lenovo", title="ThinkPad T480 keyboard"),
         ),
         (coded("T480", "Lenovo"), coded("T480", "Lenovo")),
+        (titled("Brenna 12-Cup Coffee Maker"), titled("Brenna 12-Cup Coffee Carafe")),
+        (titled("Orra Back-UPS 750VA"), titled("Orra Smart-UPS 750VA")),
+        (
+            coded("R85WH1", title="Sony Cinema235 Screen, 85 diagonal"),
+            titled("Sony Cinema235 Screen, 96 diagonal"),
+        ),
+        (
+            coded("DSC-W170", title="Sony DSC-W170 Camera", price=90),
+            coded("DSC-W170", title="Sony DSC-W170 Camera Case", price=30),
+        ),
+        (
+            coded("KX-1200", title="Sony Cordless Phone"),
+            coded("KX-1200", title="Sony Cordless Phone", price=60),
+        ),
     ],
 )
 def test_things_that_only_look_alike_stay_apart(operator, first, second):
     sell(operator, "a", first)
     sell(operator, "b", second)
     assert not same_product(operator)
+
+
+@pytest.mark.parametrize(
+    ("rival", "merges"),
+    [
+        (coded("KX-1200 IP", title="Sony KX-1200 IP Network Headset"), True),
+        (titled("Sony KX-1200 Office Headset, blue"), False),
+    ],
+)
+def test_a_rival_with_a_lesser_claim_to_the_code_counts_only_as_a_variant(operator, rival, merges):
+    sell(operator, "a", coded("KX-1200", title="Sony Wired Headset, red"), rival)
+    sell(operator, "b", coded("KX-1200", title="Sony Monaural Wired Headset"))
+    assert same_product(operator) == merges
+    assert Merge.objects.count() == merges
+
+
+def test_codes_numbered_by_one_scheme_are_not_even_queued(operator):
+    sell(operator, "a", titled("Brenna Laminated Label Tape TZ232"))
+    sell(operator, "b", titled("Brenna Laminated Label Tape TZ641", price=14))
+    assert (same_product(operator), doubts()) == (False, [])
 
 
 def test_each_variant_finds_its_own_among_many(operator):

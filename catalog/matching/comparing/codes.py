@@ -13,12 +13,15 @@ CHUNK = re.compile(r"[^\W_]+(?:(?:[-/#_]|(?<=\d)[.,](?=\d))[^\W_]+)*\+?")
 # Standards and components, which many products name.
 _STANDARD = re.compile(
     r"(?:720|1080|1440|2160)[pi]|(?:(?:19|20)\d\d){1,2}|80211[a-z]*|(?:usb|sata|hdmi|wifi|spf)\d+"
-    r"|(?:lp|g)?ddr\d+[a-z]?|pc\d{4,6}|cat\d[ae]?|rj\d\d|rs232|ipx?\d\d?|10100(?:1000)?[a-z]*"
+    r"|(?:lp|g)?ddr\d+[a-z]?|pc\d{4,6}|cat\d[ae]?|rj\d\de?|rs232|ipx?\d\d?|10100(?:1000)?[a-z]*"
     r"|\d+base[a-z]+|(?:core)?(?:i[3579]|ryzen\d?)(?:\d{3,5}[a-z]{0,2}\d?)?|[rg]tx\d{3,4}(?:ti)?"
     r"|(?:\d+[mgt]b)+|\d+in\d|mpeg\d|h26\d|ieee\d+[a-z]?|win(?:dows)?\d+"
+    r"|class\d\d?|lga\d+|dect60|(?:atx|eps)12v|1394[ab]|fw[48]00|dvdr[ao]m|ledlcd|pcmcia|3dready"
 )
 _CAPITALS = re.compile(r"(?<!\S)[A-Z]+(?:[-/][A-Z]+)*(?!\S)")
 _CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{4}")
+_ODD_START = re.compile("^(?!s|.h)[b-df-hj-np-tv-xz]{3}")  # unlike "string" and "three"
+_DIGIT = re.compile(r"\d")
 _LONGEST = 30
 
 
@@ -42,7 +45,13 @@ def code_in(chunk: str) -> str:
 def lettered_codes(text: str) -> set[str]:
     """Codes without a digit, such as "LCS-TWA": capitals that cannot be spoken."""
     found = (squash(chunk.lower()) for chunk in _CAPITALS.findall(text))
-    return {code for code in found if 6 <= len(code) <= _LONGEST and _CONSONANTS.search(code)}
+    return {code for code in found if len(code) >= 6 and _is_lettered(code, _CONSONANTS)}
+
+
+def _is_lettered(code: str, unspeakable: re.Pattern[str]) -> bool:
+    return (
+        len(code) <= _LONGEST and bool(unspeakable.search(code)) and not _STANDARD.fullmatch(code)
+    )
 
 
 def stated_code(model: str) -> str:
@@ -50,6 +59,8 @@ def stated_code(model: str) -> str:
     folded = fold(model)
     code = spelled(folded)
     if code.isalpha():
+        if len(code) >= 5 and _CAPITALS.fullmatch(model) and _is_lettered(code, _ODD_START):
+            return code  # which would not stand out enough in a title
         return code if code in lettered_codes(model.upper()) and not model.istitle() else ""
     if not 3 <= len(code) <= _LONGEST or _STANDARD.fullmatch(code):
         return ""
@@ -129,6 +140,8 @@ def extension(short: str, long: str) -> tuple[str, str] | None:
 
 def are_siblings(one: str, other: str) -> bool:
     """Whether two different codes are of one series, as "KX1200" and "KX1300" are."""
+    if _DIGIT.sub("0", one) == _DIGIT.sub("0", other):  # numbered by one scheme
+        return True
     return is_specific(one) == is_specific(other) and Indel.normalized_similarity(one, other) >= 0.6
 
 

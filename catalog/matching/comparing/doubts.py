@@ -20,7 +20,7 @@ from catalog.matching.comparing.relations import Code, have_codes_of_their_own
 from catalog.matching.comparing.vocabulary import ACCESSORIES, AFTER_CODES, EDITIONS
 
 # The widest ratios of prices for a merge, and the one within which prices speak for it.
-_DEAREST_BY_CODE, _DEAREST_BY_TEXT, _CLOSE_PRICES = 2.5, 1.8, 1.35
+_DEAREST_BY_COLUMNS, _DEAREST_BY_CODE, _DEAREST_BY_TEXT, _CLOSE_PRICES = 5, 2.5, 1.8, 1.35
 # How alike titles must be to bear out a code that does not prove enough alone.
 _ALIKE, _VERY_ALIKE = 0.55, 0.7
 _OTHER_NUMBERS = "They do not state the same sizes and numbers"
@@ -55,6 +55,14 @@ def is_stand_in(pair: Evidence) -> bool:
     )
 
 
+def _may_name_a_series(pair: Evidence) -> bool:
+    """Whether one gives as its model another code than those that they share."""
+    if not pair.shared_codes or pair.is_code_declared:
+        return False
+    declared = filter(None, (pair.one.declared_code, pair.other.declared_code))
+    return any(all(code not in own for code in pair.shared_codes) for own in declared)
+
+
 def _is_borne_out(pair: Evidence) -> bool:
     """A code that is short, common or only in the description counts if much else agrees."""
     one, other = pair.one, pair.other
@@ -77,8 +85,7 @@ def _is_borne_out(pair: Evidence) -> bool:
 
 
 def _is_stated_and_priced_alike(pair: Evidence) -> bool:
-    code = pair.one.stated_code
-    return bool(code) and code == pair.other.stated_code and _are_priced_alike(pair)
+    return pair.is_stated_by_both and _are_priced_alike(pair)
 
 
 def _are_priced_alike(pair: Evidence) -> bool:
@@ -95,7 +102,11 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
     is_series = not pair.is_code_declared and have_codes_of_their_own(one, other)
     if pair.has_sibling_codes or pair.code in (Code.EXTENDED, Code.OTHER) or is_series:
         yield "The model codes differ"
-    if (pair.price_ratio or 1) > (_DEAREST_BY_CODE if pair.code is Code.SAME else _DEAREST_BY_TEXT):
+    if _may_name_a_series(pair):
+        if all(pair.stray_numbers):
+            yield _OTHER_NUMBERS
+        yield from map(_only_one_says, sorted(pair.stray_editions))
+    if (pair.price_ratio or 1) > _dearest(pair):
         yield "The prices are far apart"
     if one.variants and one.variants.isdisjoint(other.variants):
         yield "They have no variant in common"
@@ -105,6 +116,13 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
             word = ours.own_spelling.word_after(code) or ""
             if word in strays - AFTER_CODES and (word in EDITIONS or len(word) <= 2):
                 yield _only_one_says(word)
+
+
+def _dearest(pair: Evidence) -> float:
+    if pair.code is not Code.SAME:
+        return _DEAREST_BY_TEXT
+    is_certain = pair.is_stated_by_both and pair.likeness >= _VERY_ALIKE
+    return _DEAREST_BY_COLUMNS if is_certain else _DEAREST_BY_CODE
 
 
 def _is_brand_implied(pair: Evidence) -> bool:
@@ -127,9 +145,13 @@ def _is_brand_implied(pair: Evidence) -> bool:
 def _about_accessories(pair: Evidence) -> Iterator[str]:
     """A case may carry the brand and the code of the camera that it is for."""
     for ours, theirs, strays in _sides(pair):
-        # A code at the title's end, or one given with a like price, is the accessory's own.
-        is_own = ours.closing_code in pair.shared_codes or (
-            ours.stated_code in pair.shared_codes - ours.title_codes and _are_priced_alike(pair)
+        # A code at the title's end, or in a column at a like price, is the accessory's own.
+        is_own = (
+            ours.closing_code in pair.shared_codes
+            or (
+                ours.stated_code in pair.shared_codes - ours.title_codes and _are_priced_alike(pair)
+            )
+            or (pair.code is Code.SAME and _is_stated_and_priced_alike(pair))
         )
         if not is_own and theirs.leading_words.isdisjoint(ACCESSORIES):
             words = sorted(strays & ACCESSORIES & ours.leading_words)

@@ -64,6 +64,8 @@ class Evidence:
         self.shared_codes = shared_codes(one, other)
         self.code = relate_codes(one, other, self.shared_codes, self.rarity.is_common)
         self.is_code_declared = bool(self.shared_codes & {one.declared_code, other.declared_code})
+        # A model column gives the thing's own code. A title may give that of what it fits.
+        self.is_stated_by_both = one.stated_code == other.stated_code != ""
         self.has_sibling_codes = have_sibling_codes(one, other)
         self.stray_terms = stray_terms(one, other), stray_terms(other, one)
         self.stray_numbers = stray_numbers(one, other), stray_numbers(other, one)

@@ -150,7 +150,17 @@ def _unsettles(pair: Evidence, merged: Evidence) -> bool:
 
 def _shares_code(pair: Evidence, rival: Evidence) -> bool:
     """A code that fits a rival too names a family, unless the rival is plainly something else."""
-    return bool(rival.shared_codes & _best_codes(pair)) and not is_stand_in(rival)
+    is_shared = bool(rival.shared_codes & _best_codes(pair))
+    return is_shared and not is_stand_in(rival) and not _is_outranked(pair, rival)
+
+
+def _is_outranked(pair: Evidence, rival: Evidence) -> bool:
+    """Whether the rival has a lesser claim to the code, and is not stated to be another variant."""
+    is_lesser = rival.code is not Code.SAME or (
+        pair.is_stated_by_both and not rival.is_stated_by_both
+    )
+    ours, theirs = (pair.other, rival.other) if pair.one is rival.one else (pair.one, rival.one)
+    return pair.code is Code.SAME and is_lesser and not contradictions(ours, theirs)
 
 
 def _best_codes(pair: Evidence) -> set[str]:

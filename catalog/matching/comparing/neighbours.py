@@ -84,12 +84,14 @@ class Neighbours:
         pairs = np.repeat(np.arange(found.nnz), np.diff(shared.indptr))
         is_code = shared.indices >= CODES
         cosines = np.bincount(pairs, shared.data * ~is_code, found.nnz)
-        cosines[pairs[is_code & (self._uses[shared.indices] <= self._few)]] += _CODE_BONUS
+        by_code = np.zeros(found.nnz, bool)
+        by_code[pairs[is_code & (self._uses[shared.indices] <= self._few)]] = True
+        cosines[by_code] += _CODE_BONUS
         order = np.lexsort((found.col, -cosines, askers))
         near = {}
         for its in np.split(order, np.flatnonzero(np.diff(askers[order])) + 1):
             if cosines[its[0]] >= _LEAST_COSINE:
-                close = its[cosines[its] >= _LEAST_SHARE_OF_BEST * cosines[its[0]]]
+                close = its[by_code[its] | (cosines[its] >= _LEAST_SHARE_OF_BEST * cosines[its[0]])]
                 others = found.col[close[:_MOST_NEIGHBOURS]]
                 near[int(self._ids[askers[its[0]]])] = self._ids[others].tolist()
         return near

@@ -31,6 +31,7 @@ _PROCESSOR = re.compile(r"\b(?:i[3579]|ryzen ?[3579]|celeron|pentium)\b")
 _SIZE_NAMES = "|".join(word for word, name in known.DIMENSIONS.items() if name == "size")
 _NUMBERED_SIZE = re.compile(rf"\b(?:{_SIZE_NAMES}|gr|eu|uk|us)[.:]? ?(\d\d?(?:[.,]5)?)\b(?![.,]\d)")
 _SHORT_SIZE = re.compile(r"(?<![\w'&./-])[sml](?![\w'&./-])")
+_JOINED_COUNT = re.compile(r"(?<= of)(?=\d)")  # "pack of2"
 _ELISION = re.compile(r"'(?=s\b)|\bw/")
 _STAND_IN = re.compile(r"\b(?:replacement|alternative|ersatz|equivalent) (?:for|to|fur|zu)\b")
 _NOT_STATED = frozenset({"", "na", "none", "missing", "unknown", "default", "defaulttitle"})
@@ -108,7 +109,7 @@ class Profile:
     def text(self) -> str:
         titles = {offer.title for offer in self.offers}
         own = titles.pop() if len(titles) == 1 else ""
-        return fold(f"{self.title} - {own}" if own else self.title)
+        return _JOINED_COUNT.sub(" ", fold(f"{self.title} - {own}" if own else self.title))
 
     @cached_property
     def stated_code(self) -> str:

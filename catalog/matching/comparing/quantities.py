@@ -50,7 +50,8 @@ class Measure(NamedTuple):
         if (self.is_marked or other.is_marked) and self.number == other.number:
             return self.kind == other.kind
         is_converted = abs(self.amount * other.number - other.amount * self.number) > 1e-6
-        slack = 0.035 if is_converted else 1e-6
+        is_rounded = is_converted or self.kind == "resolution"  # 16.2 MP are sold as 16
+        slack = 0.035 if is_rounded else 1e-6
         return self.kind == other.kind and abs(self.amount - other.amount) <= slack * self.amount
 
 

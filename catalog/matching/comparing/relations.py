@@ -69,17 +69,25 @@ def _extensions(one: Profile, other: Profile, shared: set[str]) -> Iterator[tupl
 
 
 def _is_brand(letters: str, *listings: Profile) -> bool:
+    """Wholesalers put three letters for the maker before its code: "HEW" for HP."""
     brands = (word for each in listings for word in each.brand_words[:1])
-    return len(letters) > 1 and any(abbreviates(letters, brand) for brand in brands)
+    is_three = len(letters) == 3 and letters.isalpha()
+    return len(letters) > 1 and any(
+        abbreviates(letters, brand) or (is_three and letters[0] == brand[0]) for brand in brands
+    )
 
 
 def _is_colour(short: str, after: str, ours: Profile, theirs: Profile) -> bool:
     """Whether their ending is a colour that we give too: in words, or as "B" for their "BK"."""
     ending = short[len(short.rstrip(ascii_lowercase)) :]
-    return any(abbreviates(after, colour) for colour in ours.statements.get("colour", ())) or any(
+    return any(_stands_for(after, colour) for colour in ours.statements.get("colour", ())) or any(
         ending and abbreviates(ending + after, colour)
         for colour in theirs.statements.get("colour", ())
     )
+
+
+def _stands_for(ending: str, colour: str) -> bool:
+    return abbreviates(ending, colour) or (ending, colour) == ("k", "black")  # as in CMYK
 
 
 def _spell_one_colour(code: str, their_code: str, ours: Profile, theirs: Profile) -> bool:
