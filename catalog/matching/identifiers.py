@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from stdnum import isbn
+
 from catalog.matching.comparing.vocabulary import NO_BRAND, fold, squash
 
 # GS1 leaves these EAN-13 prefixes to each shop's own use.
@@ -17,8 +19,13 @@ def identifiers(barcodes: Iterable[str], *, brand: str, title: str) -> set[str]:
         if _IN_STORE.match(number)
         else number
         for barcode in barcodes
-        if barcode and (number := gtin(barcode))
+        if barcode and (number := gtin(barcode) or _isbn_as_gtin(barcode))
     }
+
+
+def _isbn_as_gtin(barcode: str) -> str | None:
+    is_short_isbn = 10 <= len(barcode) <= 13 and isbn.isbn_type(barcode) == "ISBN10"
+    return gtin(isbn.to_isbn13(barcode)) if is_short_isbn and len(set(barcode)) > 2 else None
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from catalog.models import KeptWording, Listing
+from catalog.matching.comparing.differences import contradictions
+from catalog.matching.comparing.profiles import Profile
+from catalog.models import KeptWording, Listing, ShopCategory
 from core.bulk import insert_rows
 
 _KEPT = ("title", "brand", "model", "description", "attributes", "pictures", "category_path")
@@ -55,6 +57,8 @@ def _completed(kept: _Parts, listings: Sequence[Mapping[str, Any]]) -> _Parts:
     is_shared = len({each["shop"] for each in listings}) > 1
     present = {each["id"] for each in listings if is_shared}
     parts = {name: part for name, part in kept.items() if part[0] in present}
+    if "title" in parts and _is_outdated(parts["title"][1], listings):
+        parts = {}
     for each in listings:
         for name in _KEPT:
             if each[name]:
@@ -62,15 +66,24 @@ def _completed(kept: _Parts, listings: Sequence[Mapping[str, Any]]) -> _Parts:
     return parts
 
 
+def _is_outdated(title: str, listings: Sequence[Mapping[str, Any]]) -> bool:
+    """Edits that each kept the listings together may have left a page for black selling silver."""
+    titles = {each["title"] for each in listings}
+    kept = Profile(0, 0, title)
+    return title not in titles and any(contradictions(kept, Profile(1, 1, t)) for t in titles)
+
+
 def _wording(parts: _Parts, listings: Sequence[Mapping[str, Any]]) -> Wording:
     # The path is kept, and not its category, so that the page follows the operator's edits of
-    # the tree. If its listing is filed anew, the others decide.
+    # the tree.
     giver, path = parts.get("category_path", (None, ""))
-    filed = sorted(
-        (each for each in listings if each["category"]),
-        key=lambda each: (each["category_path"] != path, each["id"] == giver),
-    )
-    blank = Wording("", "", "", "", {}, [], filed[0]["category"] if filed else None)
+    category_ids = [each["category"] for each in listings if each["category_path"] == path]
+    if path and not category_ids:
+        shop_id = next(each["shop"] for each in listings if each["id"] == giver)
+        places = ShopCategory.objects.filter(shop=shop_id, path=path)
+        category_ids = list(places.values_list("category", flat=True))
+    category_ids += [each["category"] for each in listings]
+    blank = Wording("", "", "", "", {}, [], next(filter(None, category_ids), None))
     return blank._replace(**{name: parts[name][1] for name in parts.keys() & Wording._fields})
 
 

@@ -51,6 +51,7 @@ class Listing(models.Model):
     category_path = models.TextField(blank=True, help_text="As the shop wrote it.")
     category = models.ForeignKey(Category, models.PROTECT, null=True, related_name="+")
     attributes = OrderedJSONField(default=dict)
+    # Such a listing shows nothing of itself, and takes no part in matching.
     is_draft = models.BooleanField(default=False, help_text="None of its offers is published.")
     takedown = models.CharField(
         max_length=300,

@@ -38,7 +38,7 @@ class Offer(models.Model):
         MISSING = "missing", "It was missing from a full upload"
         PAUSED = "paused", "Its feed keeps failing"
 
-    # The shop's own choices. A listing with only such offers shows nothing of itself.
+    # The shop's own choices.
     UNPUBLISHED = (Unlisted.DRAFT, Unlisted.ARCHIVED, Unlisted.HIDDEN)
 
     shop = models.ForeignKey(Shop, models.PROTECT, related_name="offers")

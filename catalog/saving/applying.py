@@ -11,6 +11,7 @@ from catalog.saving.records import handle_of
 from catalog.saving.sales import with_sale_settled
 from catalog.saving.states import ListingState, Pair, Target
 
+_WITHDRAWN = (*Offer.UNPUBLISHED, Offer.Unlisted.MISSING)
 # What parts a product's name from its variant's: "Jeans - Size 8", "Jacket (Black)".
 _LAST_SEPARATOR = re.compile(r"(.*\S)(?:\s[-–—|/]\s|,\s|\s\()")
 
@@ -22,7 +23,7 @@ def apply_records(targets: Sequence[Target]) -> None:
         if listing in retitled:
             _name_after_offers(listing)
         listing.fields["is_draft"] = all(
-            offer.fields["unlisted"] in Offer.UNPUBLISHED for offer in listing.offers
+            offer.fields["unlisted"] in _WITHDRAWN for offer in listing.offers
         )
 
 
@@ -30,7 +31,9 @@ def _apply_record(target: Target) -> bool:
     """Says whether the listing is to be named after its offers' new titles."""
     record, listing = target.record, target.listing
     fields, attributes = record.fields, record.attributes
-    was_draft = listing.fields["is_draft"]
+    was_draft = listing.fields["is_draft"] and all(
+        offer.is_new or offer.stored["unlisted"] in Offer.UNPUBLISHED for offer in listing.offers
+    )
     if record.is_fragment and handle_of(listing.fields["key"]):
         fields, attributes = {}, {}
         for given, *_ in target.pairs:

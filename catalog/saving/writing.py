@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from catalog.cards import refresh_cards
 from catalog.categories import category_ids
-from catalog.matching.products import Described, match_listings
+from catalog.matching.products import Described, held_for_their_price, match_listings
 from catalog.models import Listing, Offer, PriceChange
 from catalog.saving.records import OFFER_DEFAULTS
 from catalog.saving.states import NEW_LISTING, ListingState, OfferState, Target
@@ -33,7 +33,8 @@ def write_targets(shop: Shop, targets: Iterable[Target]) -> None:
     repictured = [each for each, names in changed.items() if names & {"images", "image"}]
     update_rows(Listing, ("pictures_due",), ((timezone.now(), each.id) for each in repictured))
 
-    rematched = [*new, *(each for each, names in changed.items() if names & IDENTIFYING)]
+    held = held_for_their_price([e.id for e, names in changed.items() if e.id and "price" in names])
+    rematched = [*new, *(e for e, names in changed.items() if names & IDENTIFYING or e.id in held)]
     reworded = match_listings(shop.id, list(map(_described, rematched))) if rematched else set()
     products = {each.product_id: names for each, names in changed.items() if each.product_id}
     reworded.update(
