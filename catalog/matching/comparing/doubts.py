@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from catalog.matching.comparing.brands import Brand
+from catalog.matching.comparing.cautions import PRICES_APART, cautions
 from catalog.matching.comparing.codes import is_specific, names_a_series
 from catalog.matching.comparing.differences import (
     differing_details,
@@ -107,10 +108,11 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
             yield _OTHER_NUMBERS
         yield from map(_only_one_says, sorted(pair.stray_editions))
     if (pair.price_ratio or 1) > _dearest(pair):
-        yield "The prices are far apart"
+        yield PRICES_APART
     if one.variants and one.variants.isdisjoint(other.variants):
         yield "They have no variant in common"
     yield from _about_accessories(pair)
+    yield from cautions(one, other)
     for ours, _, strays in _sides(pair):
         for code in sorted(pair.shared_codes):
             word = ours.own_spelling.word_after(code) or ""

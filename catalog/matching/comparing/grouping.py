@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
+from catalog.matching.comparing.cautions import barcode_cautions
 from catalog.matching.comparing.differences import contradictions
 from catalog.matching.comparing.evidence import could_be_one
 from catalog.matching.comparing.profiles import Profile
@@ -140,8 +141,8 @@ def _trusted(holders: Sequence[Profile]) -> list[Profile]:
 
 def _against_barcode(one: Profile, other: Profile) -> str:
     """A barcode is believed, unless the rest says that it was mistyped, reused or an example."""
-    if found := contradictions(one, other):
-        return found[0]
+    if found := next(chain(contradictions(one, other), barcode_cautions(one, other)), ""):
+        return found
     if one.stated_code and other.stated_code and have_sibling_codes(one, other):
         return "The model codes differ"
     is_suspect = len({one.maker, other.maker} - {""}) > 1 or any(map(is_counted_up, one.barcodes))

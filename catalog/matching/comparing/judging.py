@@ -144,6 +144,8 @@ def _are_twins(one: Profile, other: Profile) -> bool:
 
 def _unsettles(pair: Evidence, merged: Evidence) -> bool:
     """Whether a new listing fits as well, or shows that its shop's code names a family."""
+    if pair.one.fingerprint == merged.one.fingerprint:  # the same thing twice casts no doubt
+        return False
     is_family = pair.one.shop_id == merged.one.shop_id and _shares_code(merged, pair)
     return merged.score - pair.score < CLEAR_LEAD or bool(is_family and doubt(merged, [pair]))
 

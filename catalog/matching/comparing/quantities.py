@@ -22,6 +22,7 @@ _MARKS = {'"': "in", "''": "in", "'": "ft"}
 _PACK = re.compile(
     rf"\b(?:{_any_of(PACK_OF)}) (?:of|de|da|di|van) (\d{{1,4}})\b"
     rf"|(?<![\d.,])(\d{{1,4}})(?:er)?[ /-]?(?:{_any_of(PACK_WORDS)})\b"
+    r"|\b(\d{1,2})er set\b"
     r"|(?<![\w.,/])(\d{1,2}) ?x ?(?=[\d.,]+ ?(?:[mcd]?l|k?g|oz|fl|[gt]b)\b)"
     r"|(?:^|(?<=[^\d\s.\"'] ))x(\d{1,2})$|^(\d{1,2}) ?x (?!\d)"
 )
@@ -34,7 +35,7 @@ _UNIT_NAMES = _any_of({*UNITS, *PACK_WORDS, *COUNT_WORDS})
 # A chunk such as "8GB/256GB", "6x330ml" or "24-port" holds quantities, and is no model code.
 QUANTITIES = re.compile(
     rf"(?!x|\d{{5}}\w$)(?:[^\W\d]{{5,}}[-/])?(?:x?[\d.,/-]*\d-?(?:{_UNIT_NAMES}"
-    r"|[^\W\d]*[aeiouy][^\W\d]{2,}|way|pin|bit|day|x|hz|rpm|[kmg]bps|dpi|ppm|th|nd|rd)[/-]?){1,4}"
+    r"|[^\W\d]*[aeiouy][^\W\d]{2,}|way|pin|bit|day|x|hz|rpm|[kmg]bps|dpi|ppm|th|nd|rd|er)[/-]?){1,4}"
     r"(?:[^\W\d]{4,})?|[\d.,]+(?:x[\d.,]+)+[^\W\d]{0,4}|\d+[.,]\d+|(?:\d{1,2}-)?\d{1,2}/\d{1,2}"
 )
 
