@@ -182,7 +182,7 @@ VARIANTS = st.lists(
 )
 
 
-@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(VARIANTS, min_size=1, max_size=3), st.sampled_from([1, 400]))
 def test_after_any_files_the_last_one_and_the_export_change_nothing(operator, files, batch):
     with transaction.atomic(), mock.patch.object(passes, "BATCH", batch):

@@ -132,6 +132,8 @@ def _unite(sets: dict[int, set[int]], link: Link) -> bool:
 
 def _trusted(holders: Sequence[Profile]) -> list[Profile]:
     """Leave out a shop that puts this barcode on different things."""
+    if len({listing.shop_id for listing in holders}) == len(holders):
+        return list(holders)
     things = defaultdict(set)
     for listing in holders:
         things[listing.shop_id, listing.conditions].add(listing.fingerprint)
