@@ -552,3 +552,12 @@ def test_neither_the_same_file_nor_the_export_changes_anything(seller, operator,
     for again in (sample, operator.run("export_catalog", "--shop", "a")):
         report = seller.upload(again)
         assert (report["examples"], report["unchanged"]) == ([], count)
+
+
+def test_an_export_that_was_saved_again_by_another_program_changes_nothing(operator):
+    operator.catalog("a", PRESTASHOP)
+    header, rows = PRESTASHOP.split("\n", 1)
+    header = header.replace("(", "（").replace(")", "）")
+    report = operator.catalog("a", f"{header}\n{rows.replace('1;1;Lamp', '1.0;1.0;Lamp')}")
+    assert report["unchanged"] == 3
+    assert "category" in [each["meaning"] for each in report["columns"]]

@@ -77,7 +77,8 @@ class Format:
         """By column. One that its words name and that has no reader here is text."""
         return {
             **{name: readers.Price() for name in _AMOUNTS},
-            **{name: Code(200) for name in ("sku", "barcode", "model", "id", "parent")},
+            **{name: Code(200) for name in ("sku", "barcode", "model", "parent")},
+            "id": readers.Id(200),
             "handle": Code(255),
             "title": readers.EscapedText(1000),
             "brand": readers.EscapedText(200),

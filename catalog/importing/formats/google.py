@@ -61,7 +61,11 @@ class Google(Plain):
         name = spaced(heading.removeprefix("g:"))
         if name.startswith(words("google", "settings")) or (name == "author" and self._is_atom):
             return None
-        return super().other_column(name.capitalize() if heading.islower() else heading)
+        return super().other_column(
+            name.capitalize()
+            if heading.islower() or heading.isupper() or "_" in heading
+            else heading
+        )
 
     def piece(self, record: Record) -> Piece:
         values = record.values

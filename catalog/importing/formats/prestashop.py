@@ -21,7 +21,7 @@ from core.tables.reading import Record
 # Name:Value:Position, and in later versions :Customized.
 _FEATURE = re.compile(r"([^:,]+):(.*?)(?::\d*){0,2}(?:,(?=[^:,]+:)|$)")
 # How to fill a column in, which reads alike in every language.
-_HINT = re.compile(r"\((?:0/1|x, ?y, ?z[^()]*|0 ?=[^()]*|\w{4}-mm-\w\w)\)", re.I)
+_HINT = re.compile(r"[(（](?:0/1|x, ?y, ?z[^()]*|0 ?=[^()]*|\w{4}-mm-\w\w)[)）]", re.I)
 # The back office's list, up to its Status and Position.
 _LIST = ("id", "image", "title", "sku", "category", "price_before_tax", "price", "stock")
 

@@ -17,7 +17,16 @@ from catalog.categories.names import MAX_DEPTH
 from catalog.importing.formats.vocabulary import listed, spellings, word_file
 from catalog.models import Offer
 from core.money import store_currency
-from core.tables.cells import CellError, Choice, Reader, Text, means_no_value, plain_name, spaced
+from core.tables.cells import (
+    CellError,
+    Choice,
+    Code,
+    Reader,
+    Text,
+    means_no_value,
+    plain_name,
+    spaced,
+)
 from core.tables.dates import Day, Moment
 from core.tables.numbers import Count, Money, is_written_for
 from core.tables.reading import Record
@@ -90,7 +99,7 @@ class Description(Text):
             spaced_out = _HTML_CELL_END.sub(" ", _HTML_LINE_END.sub("\n", cell))
             text = html.unescape(nh3.clean(spaced_out, tags=set()))
             cell = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
-        return super().read(cell)
+        return super().read(cell.replace("\xa0", " "))
 
 
 class CategoryPath(Text):
@@ -154,6 +163,11 @@ class PackedAttributes(Reader):
             }
         except (ValueError, TypeError, AttributeError, RecursionError):
             raise CellError("not a JSON object of names and short texts") from None
+
+
+class Id(Code):
+    def read(self, cell: str) -> str | None:
+        return super().read(cell.removesuffix(".0"))  # a program took it for a float
 
 
 class Warranty(Text):
