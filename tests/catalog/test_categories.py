@@ -2,13 +2,12 @@ import random
 from collections import Counter
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from catalog.categories import category_tree, placing, refiling
 from catalog.models import Category, Listing, ShopCategory
 from runs.jobs import perform
 from runs.models import Job
+from tests.queries import counted_queries
 
 
 @pytest.fixture
@@ -100,7 +99,7 @@ def test_noise_is_dropped_and_names_are_tidied(upload, shown):
 
 def test_new_categories_cost_no_query_each(upload):
     upload("a", "Warm up")
-    with CaptureQueriesContext(connection) as queries:
+    with counted_queries() as queries:
         upload("a", *(f"Aisle {n % 30} > Shelf {n}" for n in range(300)))
     assert sum("category" in each["sql"].split("(")[0] for each in queries) < 30
 

@@ -3,8 +3,6 @@ import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -12,6 +10,7 @@ from PIL import Image
 from catalog.models import Listing, Offer
 from shops.models import Membership
 from tests.page_forms import PageForm
+from tests.queries import counted_queries
 
 KETTLE = {
     **{"sku": "K1", "title": "Steel kettle", "price": "20.00", "cost": "7.77", "stock": 5},
@@ -95,7 +94,7 @@ def test_paging_reaches_every_offer_at_a_fixed_cost(operator, client, sign_in):
     assert [sku for page in pages for sku in skus(page)] == [str(n) for n in range(119, -1, -1)]
     assert skus(follow(pages[2], "prev")) == skus(pages[1])
     assert skus(follow(pages[1], "prev")) == skus(pages[0])
-    with CaptureQueriesContext(connection) as queries:
+    with counted_queries() as queries:
         client.get("/seller/a/")
     assert len(queries) < 15
 

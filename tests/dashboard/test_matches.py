@@ -1,13 +1,12 @@
 import re
 
 import pytest
-from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 
 from catalog.models import Listing, MatchReport, Merge, Product
 from tests.catalog.selling import EAN, coded, doubts, same_product, sell, titled, work
 from tests.page_forms import PageForm
+from tests.queries import counted_queries
 
 QUEUE = "/dashboard/matches/"
 PLAIN = titled("Brenna Aurora Cordless Kettle 1.7 l")
@@ -164,7 +163,7 @@ def test_a_page_follows_its_only_shop_again_once_the_other_has_left(operator, se
 def test_a_long_queue_takes_as_many_queries_as_a_short_one(doubtful, operator, client):
     def queries():
         client.get(QUEUE)
-        with CaptureQueriesContext(connection) as made:
+        with counted_queries() as made:
             assert tokens(client)
         return len(made)
 

@@ -2,13 +2,12 @@
 
 import pytest
 from django.core.management import CommandError
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from catalog.models import Offer
 from pricing.advice import Basis
 from pricing.suggestions import review_order, suggest_prices
 from shops.models import Shop
+from tests.queries import counted_queries
 
 
 @pytest.mark.parametrize(
@@ -95,6 +94,6 @@ def test_the_catalog_is_read_in_two_queries(operator):
     for slug in ("ours", "theirs"):
         operator.catalog(slug, rows)
     shop = Shop.objects.get(slug="ours")
-    with CaptureQueriesContext(connection) as queries:
+    with counted_queries() as queries:
         assert [each.rival_price for each in suggest_prices(shop)] == [1000] * 60
     assert sum("catalog_" in query["sql"] for query in queries) == 2

@@ -1,10 +1,9 @@
 import re
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from core.store import describe_store
+from tests.queries import counted_queries
 
 EAN = "4006381333931"
 
@@ -96,7 +95,7 @@ def test_a_pages_queries_do_not_grow_with_its_products(operator, client, sign_in
             f"/products/{product}/",
         ):
             client.get(path)
-            with CaptureQueriesContext(connection) as captured:
+            with counted_queries() as captured:
                 client.get(path)
             counts.append(len(captured))
         return counts

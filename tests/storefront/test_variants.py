@@ -1,10 +1,9 @@
 import re
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from catalog.models import Listing, Offer
+from tests.queries import counted_queries
 
 COLOURS = ["Red", "Green", "Blue", "Black", "White", "Pink"]
 
@@ -75,7 +74,7 @@ def test_sixty_variants_show_one_at_a_time_and_every_shop(sell, client, monkeypa
     assert "All 60 variants" in page.text
     for value in ("Blue", "45"):
         link = re.search(rf'href="(\?offer=\d+)[^>]*>{value}<', page.text)[1]
-        with CaptureQueriesContext(connection) as queries:
+        with counted_queries() as queries:
             page = client.get(path + link)
     assert len(queries) <= 8
     assert set(re.search("3 offers for ([^<]+)", page.text)[1].split(" / ")) == {"Blue", "45"}
