@@ -8,12 +8,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from catalog.matching.comparing.codes import code_in
-from catalog.matching.comparing.differences import contradictions
+from catalog.matching.comparing.differences import (
+    CLOSE_PRICES,
+    ONE_IS_A_COPY,
+    contradictions,
+    only_one_says,
+    price_ratio,
+)
 from catalog.matching.comparing.profiles import Profile
 from catalog.matching.comparing.vocabulary import AFTERMARKET, WORD, fold
 
 PRICES_APART = "The prices are far apart"
-_CLOSE_PRICES, _DISTANT_PRICES = 1.35, 2.4
+_DISTANT_PRICES = 2.4
 
 _TOKEN = re.compile(r"(?<!\S)[-+](?=\d+[.,]\d)[\d.,]+|\d+(?:[.,]\d+)?|[^\W\d_]+")
 _ROMAN = frozenset({"ii", "iii", "iv"})
@@ -36,7 +42,7 @@ _BODY, _LENS = (
 
 def cautions(one: Profile, other: Profile) -> Iterator[str]:
     if _is_called_a_copy(one) != _is_called_a_copy(other):
-        yield "Only one is a compatible or remanufactured part"
+        yield ONE_IS_A_COPY
     if one.text == other.text:
         return
     ours, theirs = _TOKEN.findall(one.text), _TOKEN.findall(other.text)
@@ -44,11 +50,11 @@ def cautions(one: Profile, other: Profile) -> Iterator[str]:
         yield "They give different numbers in the same place"
     if any(_is_turned_round(ours, theirs, pivot) for pivot in _PIVOTS):
         yield "They name the same things the other way round"
-    are_priced_apart = _price_ratio(one, other) > _CLOSE_PRICES
+    are_priced_apart = (price_ratio(one, other) or 1) > CLOSE_PRICES
     for own, rest in ((one, other), (other, one)):
         for pattern in (_ANOTHER_THING, *[_PERHAPS_ANOTHER] * are_priced_apart):
             if (found := pattern.search(own.text)) and not pattern.search(rest.text):
-                yield f"Only one says “{found[0]}”"
+                yield only_one_says(found[0])
         added = filter(None, map(code_in, _ADDED.findall(own.text)))
         is_without_lens = _BODY.search(rest.text) and not _LENS.search(rest.text)
         if not all(map(rest.spelling.has, added)) or (
@@ -62,7 +68,11 @@ def barcode_cautions(one: Profile, other: Profile) -> Iterator[str]:
     # A case often carries its single bottle's barcode.
     cheaper, dearer = sorted((one, other), key=lambda each: each.price or 0)
     has_a_count = dearer.quantities.numbers - cheaper.numbers
-    if has_a_count and _price_ratio(one, other) > _DISTANT_PRICES and not (one.axes or other.axes):
+    if (
+        has_a_count
+        and (price_ratio(one, other) or 1) > _DISTANT_PRICES
+        and not (one.axes or other.axes)
+    ):
         yield PRICES_APART
     family, single = (one, other) if one.axes else (other, one)
     if family.axes and not single.axes:
@@ -70,12 +80,6 @@ def barcode_cautions(one: Profile, other: Profile) -> Iterator[str]:
         found = [contradictions(v, single) for v in variants if v.barcodes & single.barcodes]
         if found and all(found):
             yield found[0][0]
-
-
-def _price_ratio(one: Profile, other: Profile) -> float:
-    if not (one.price and other.price):
-        return 1
-    return max(one.price, other.price) / min(one.price, other.price)
 
 
 def _is_called_a_copy(listing: Profile) -> bool:

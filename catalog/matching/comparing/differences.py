@@ -9,6 +9,10 @@ from catalog.matching.comparing.quantities import Measure, read_quantities
 from catalog.matching.comparing.vocabulary import fold, squash, usual_words
 from catalog.matching.identifiers import is_worldwide
 
+# The ratio within which prices speak for a match.
+CLOSE_PRICES = 1.35
+ONE_IS_A_COPY = "Only one is a compatible or remanufactured part"
+
 _CONVERSIONS = (2.54, 10, 12, 25.4, 30.48, 100, 1000)
 _LARGEST_IN_A_NAME = 19
 # A pack of 100 is how labels come, and nobody sells one of them alone under the same code.
@@ -20,7 +24,7 @@ def contradictions(one: Profile, other: Profile) -> list[str]:
     """Each in words for the operator. Saying less is no contradiction, save about a pack."""
     found = [f"The {name} differs" for name in sorted(set(_differing(one, other)))]
     if one.is_aftermarket != other.is_aftermarket:
-        found.append("Only one is a compatible or remanufactured part")
+        found.append(ONE_IS_A_COPY)
     if one.is_second_hand_as_new != other.is_second_hand_as_new:
         found.append("One is called second-hand, but offered as new")
     if one.axes != other.axes and not _joins_its_family(one, other):
@@ -122,3 +126,14 @@ def have_other_barcodes(one: Profile, other: Profile) -> bool:
         and any(map(is_worldwide, one.barcodes))
         and any(map(is_worldwide, other.barcodes))
     )
+
+
+def price_ratio(one: Profile, other: Profile) -> float | None:
+    """The dearer price over the cheaper, if both have one."""
+    if not (one.price and other.price):
+        return None
+    return max(one.price, other.price) / min(one.price, other.price)
+
+
+def only_one_says(word: str) -> str:
+    return f"Only one says “{word[:60]}”"

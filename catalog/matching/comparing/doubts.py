@@ -10,8 +10,10 @@ from catalog.matching.comparing.brands import Brand
 from catalog.matching.comparing.cautions import PRICES_APART, cautions
 from catalog.matching.comparing.codes import is_specific, names_a_series
 from catalog.matching.comparing.differences import (
+    CLOSE_PRICES,
     differing_details,
     have_other_barcodes,
+    only_one_says,
     unequal_statements,
     unmatched,
 )
@@ -20,8 +22,8 @@ from catalog.matching.comparing.profiles import Profile
 from catalog.matching.comparing.relations import Code, have_codes_of_their_own
 from catalog.matching.comparing.vocabulary import ACCESSORIES, AFTER_CODES, EDITIONS
 
-# The widest ratios of prices for a merge, and the one within which prices speak for it.
-_DEAREST_BY_COLUMNS, _DEAREST_BY_CODE, _DEAREST_BY_TEXT, _CLOSE_PRICES = 5, 2.5, 1.8, 1.35
+# The widest ratios of prices for a merge.
+_DEAREST_BY_COLUMNS, _DEAREST_BY_CODE, _DEAREST_BY_TEXT = 5, 2.5, 1.8
 # How alike titles must be to bear out a code that does not prove enough alone.
 _ALIKE, _VERY_ALIKE = 0.55, 0.7
 _OTHER_NUMBERS = "They do not state the same sizes and numbers"
@@ -90,7 +92,7 @@ def _is_stated_and_priced_alike(pair: Evidence) -> bool:
 
 
 def _are_priced_alike(pair: Evidence) -> bool:
-    return pair.price_ratio is not None and pair.price_ratio <= _CLOSE_PRICES
+    return pair.price_ratio is not None and pair.price_ratio <= CLOSE_PRICES
 
 
 def _despite_a_code(pair: Evidence) -> Iterator[str]:
@@ -106,7 +108,7 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
     if _may_name_a_series(pair):
         if all(pair.stray_numbers):
             yield _OTHER_NUMBERS
-        yield from map(_only_one_says, sorted(pair.stray_editions))
+        yield from map(only_one_says, sorted(pair.stray_editions))
     if (pair.price_ratio or 1) > _dearest(pair):
         yield PRICES_APART
     if one.variants and one.variants.isdisjoint(other.variants):
@@ -117,7 +119,7 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
         for code in sorted(pair.shared_codes):
             word = ours.own_spelling.word_after(code) or ""
             if word in strays - AFTER_CODES and (word in EDITIONS or len(word) <= 2):
-                yield _only_one_says(word)
+                yield only_one_says(word)
 
 
 def _dearest(pair: Evidence) -> float:
@@ -157,7 +159,7 @@ def _about_accessories(pair: Evidence) -> Iterator[str]:
         )
         if not is_own and theirs.leading_words.isdisjoint(ACCESSORIES):
             words = sorted(strays & ACCESSORIES & ours.leading_words)
-            yield from (_only_one_says(word) for word in words if not theirs.described.has(word))
+            yield from (only_one_says(word) for word in words if not theirs.described.has(word))
         for code in pair.shared_codes:
             is_fitted = ours.fitted.has(code) and not theirs.fitted.has(code)
             if is_fitted and any(map(ours.fitted.has, theirs.brand_words[:1])):
@@ -173,7 +175,7 @@ def _about_the_variant(pair: Evidence) -> Iterator[str]:
         yield _OTHER_NUMBERS
     for dimension, _, _ in unequal_statements(one, other):
         yield f"They do not state the same {dimension}"
-    yield from map(_only_one_says, sorted(pair.stray_editions))
+    yield from map(only_one_says, sorted(pair.stray_editions))
 
 
 def _about_the_rest(pair: Evidence, strays: set[str]) -> Iterator[str]:
@@ -183,7 +185,7 @@ def _about_the_rest(pair: Evidence, strays: set[str]) -> Iterator[str]:
         or unmatched(pair.other, pair.one)
     ):
         yield _OTHER_NUMBERS
-    yield from map(_only_one_says, sorted(strays))
+    yield from map(only_one_says, sorted(strays))
     said = min(len(each.terms) + len(each.quantities.numbers) for each in (pair.one, pair.other))
     if said < (3 if pair.one.maker or pair.other.maker else 4):
         yield "The titles say too little"
@@ -192,7 +194,3 @@ def _about_the_rest(pair: Evidence, strays: set[str]) -> Iterator[str]:
 def _sides(pair: Evidence) -> Iterator[tuple[Profile, Profile, set[str]]]:
     yield pair.one, pair.other, pair.stray_terms[0]
     yield pair.other, pair.one, pair.stray_terms[1]
-
-
-def _only_one_says(word: str) -> str:
-    return f"Only one says “{word[:60]}”"

@@ -6,7 +6,12 @@ from typing import Protocol
 
 from catalog.matching.comparing.brands import Brand, compare_brands
 from catalog.matching.comparing.codes import is_specific
-from catalog.matching.comparing.differences import contradictions, have_other_barcodes, unmatched
+from catalog.matching.comparing.differences import (
+    contradictions,
+    have_other_barcodes,
+    price_ratio,
+    unmatched,
+)
 from catalog.matching.comparing.profiles import Profile
 from catalog.matching.comparing.relations import (
     Code,
@@ -72,9 +77,7 @@ class Evidence:
         self.stray_editions = EDITIONS & (self.stray_terms[0] | self.stray_terms[1])
         self._shares, self._strays = zip(self._coverage(0), self._coverage(1), strict=True)
         self.likeness = math.sqrt(self._shares[0] * self._shares[1])
-        self.price_ratio = None
-        if one.price and other.price:
-            self.price_ratio = max(one.price / other.price, other.price / one.price)
+        self.price_ratio = price_ratio(one, other)
         self.score = sum(WEIGHTS[name] * value for name, value in self.signs().items())
 
     def signs(self) -> dict[str, float]:
