@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from babel.numbers import format_currency, get_currency_precision
 
+from core.locales import language, locale_of
 from core.store import current_store
 
 
@@ -26,12 +27,12 @@ class Currency:
 
     def display(self, minor: int) -> str:
         """The amount as pages show it: $1,299.50."""
-        return _display(self, minor)
+        return _display(self, minor, language())
 
 
 @lru_cache(maxsize=20_000)
-def _display(currency: Currency, minor: int) -> str:
-    return format_currency(Decimal(currency.plain(minor)), currency.code, locale="en")
+def _display(currency: Currency, minor: int, code: str) -> str:
+    return format_currency(Decimal(currency.plain(minor)), currency.code, locale=locale_of(code))
 
 
 _currency = lru_cache(Currency)

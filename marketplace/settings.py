@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 import environ
 
 from marketplace.home import is_demo, secret_key
+from marketplace.languages import offered_languages, store_country, store_language
 
 env = environ.Env()
 
@@ -35,6 +36,12 @@ try:
     ZoneInfo(TIME_ZONE)
 except (LookupError, ValueError, OSError):
     sys.exit(f"MARKETPLACE_TIME_ZONE={TIME_ZONE} is not a time zone such as Europe/Paris.")
+LANGUAGE_CODE = store_language(env.str("MARKETPLACE_LANGUAGE", ""))
+LOCALE_PATHS = [_ASSETS / "locale"]
+LANGUAGES = offered_languages(LANGUAGE_CODE, LOCALE_PATHS[0])
+LANGUAGE_COOKIE_AGE = 365 * 86_400
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+COUNTRY = store_country(env.str("MARKETPLACE_COUNTRY", ""), LANGUAGE_CODE)
 FETCH_URLS = env.bool("MARKETPLACE_FETCH_URLS", True)
 MAX_UPLOAD_BYTES = 256 * 2**20
 
@@ -74,6 +81,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "core.stylesheet.serve_stylesheet",
+    "django.middleware.locale.LocaleMiddleware",
     "core.middleware.refuse_oversized_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -103,6 +112,8 @@ TEMPLATES = [
             ],
             "builtins": [
                 "core.templatetags.formats",
+                "core.templatetags.stylesheet",
+                "django.templatetags.i18n",
                 "heroicons.templatetags.heroicons",
             ],
         },

@@ -1,4 +1,5 @@
 from django.urls import include, path
+from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView
 
 from marketplace.health import healthz
@@ -11,5 +12,6 @@ urlpatterns = [
     path("dashboard/", include("dashboard.urls")),
     path("accounts/", include("allauth.urls")),
     path("api/schema/", SpectacularAPIView.as_view()),
+    path("language/", set_language, name="set_language"),
     path("healthz", healthz),
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,8 @@ DESCRIPTION_CHARACTERS = 2000
 
 @dataclass(frozen=True)
 class SearchSettings:
+    # The store's, which decides stemming and stop words.
+    language: str = "en"
     # What a word counts for in each field; in the title or the brand it counts 1.
     category_weight: float = 0.8
     attribute_weight: float = 0.6
@@ -70,3 +72,8 @@ class Index:
                 keep = self.segment_of[ids] == number
                 parts.append(Scores(ids[keep], weights[keep]))
         return Scores(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def holding(self, phrase: Sequence[str]) -> Ints:
+        """The products for sale whose name, brand or model has all these words."""
+        found = [ids[weights > 0.81] for ids, weights in map(self.matches, phrase)]
+        return reduce(np.intersect1d, found)

@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 from core.arrays import Floats
 from search.index import Index, inverse_frequency
 from search.neighbours import NO_SCORES, Scores
+from search.synonyms import Synonyms
 from search.words import stem, words
 
 MAX_QUERY_CHARACTERS = 300
@@ -29,9 +30,18 @@ _WEAKEST_SHARE = 0.15
 class Found:
     scores: Scores
     corrections: dict[str, str]
+    # The words, as typed, that no product has in any reading.
+    unknown: tuple[str, ...] = ()
 
 
-def find(index: Index, query: str, *, weakest_share: float = _WEAKEST_SHARE) -> Found:
+def find(
+    index: Index,
+    query: str,
+    *,
+    exact: bool = False,
+    synonyms: Synonyms = (),
+    weakest_share: float = _WEAKEST_SHARE,
+) -> Found:
     search = _Search(index, words(query[:MAX_QUERY_CHARACTERS])[:_MAX_WORDS])
     ids, values = search.scores()
     keep = values >= weakest_share * values.max(initial=0)

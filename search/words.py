@@ -61,7 +61,7 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(word))
 
 
-def terms(words: Sequence[str]) -> Ints:
+def terms(words: Sequence[str], language: str = "en") -> Ints:
     """64-bit hashes of their stems. An index of these opens without loading a dictionary."""
     with _stemmer_lock:
         stems = _stemmer.stemWords(words)
@@ -69,7 +69,7 @@ def terms(words: Sequence[str]) -> Ints:
     return np.frombuffer(b"".join(hashes), "<u8")
 
 
-def words(text: str) -> list[str]:
+def words(text: str, language: str = "en") -> list[str]:
     """Lower-case words and numbers, without accents or stop words, with units spelled one way."""
     found, after_number = [], False
     for word in raw_words(_folded(text)):

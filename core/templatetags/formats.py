@@ -2,19 +2,19 @@ from collections.abc import Mapping
 
 from django import template
 
+from core import locales
 from core.money import store_currency
 
 register = template.Library()
+register.filter("count", locales.number)
+register.filter("percent", locales.percent)
+register.filter("day", locales.day)
+register.filter("moment", locales.moment)
 
 
 @register.filter
 def money(minor: int | None) -> str:
     return "–" if minor is None else store_currency().display(minor)
-
-
-@register.filter
-def percent(share: float) -> str:
-    return f"{share:.0%}"
 
 
 @register.filter
@@ -24,18 +24,13 @@ def words(name: str) -> str:
 
 
 @register.filter
-def count(number: int) -> str:
-    return f"{number:,}"
-
-
-@register.filter
 def stars(rating: float) -> str:
-    return f"★ {rating:.1f}"
+    return f"★ {locales.number(round(rating, 1), '0.0')}"
 
 
 @register.filter
 def score(value: float | None) -> str:
-    return "–" if value is None else f"{value:.3f}"
+    return "–" if value is None else locales.number(value, "0.000")
 
 
 @register.filter

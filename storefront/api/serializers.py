@@ -79,33 +79,6 @@ class ShopsSerializer(serializers.Serializer[Any]):
     results = ShopSerializer(many=True)
 
 
-class OfferSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField(source="offer.id")
-    shop = serializers.CharField(source="offer.shop.slug")
-    shop_name = serializers.CharField(source="offer.shop.name")
-    shop_rating = serializers.FloatField(source="offer.shop.rating", allow_null=True)
-    sku = serializers.CharField(source="offer.sku")
-    title = serializers.CharField(help_text="In the shop's own words.")
-    options = serializers.DictField(source="offer.options", child=serializers.CharField())
-    picture = PictureField(allow_null=True, help_text="The shop's own.")
-    pictures = serializers.ListField(child=PictureField())
-    price = MoneyField(source="offer.price")
-    is_best_price = serializers.BooleanField(
-        help_text="Among several shops' offers with like options, in the same condition."
-    )
-    condition = serializers.CharField(source="offer.condition")
-    in_stock = serializers.BooleanField(source="offer.in_stock")
-    warranty = serializers.CharField(source="offer.warranty_text")
-
-
-class ProductSerializer(SummarySerializer):
-    currency = serializers.CharField()
-    description = serializers.CharField()
-    attributes = serializers.DictField(child=serializers.CharField())
-    pictures = serializers.ListField(child=PictureField())
-    offers = OfferSerializer(many=True)
-
-
 class CategorySerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     name = serializers.CharField()

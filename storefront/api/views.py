@@ -11,10 +11,10 @@ from core.money import store_currency
 from recommend.hybrid import Ranking
 from search.live import live_catalog
 from search.query import find
-from storefront import products
 from storefront.api import serializers
 from storefront.api.serializers import QuerySerializer, WindowSerializer
 from storefront.cards import cards
+from storefront.product.details import find_product
 from storefront.shopper import find_category, lists_for, shops_for
 
 
@@ -47,31 +47,11 @@ def recommended_shops(request: Request) -> Response:
     return Response(serializers.ShopsSerializer({"results": shops}).data)
 
 
-@extend_schema(responses=serializers.ProductSerializer)
-@api_view()
-def product(request: Request, product_id: int) -> Response:
-    """A product with every shop's offer, the best first."""
-    found = products.find_product(product_id)
-    shown = products.details(found)
-    offers = [each.offer for each in shown.offers]
-    values = {
-        **vars(found),
-        **vars(shown),
-        # From the offers, since the cards of a large shop follow its suspension a little later.
-        "price": offers[0].price if offers else None,
-        "in_stock": any(offer.in_stock for offer in offers),
-        "shop_count": len({offer.shop_id for offer in offers}),
-        "rating": found.rating,
-        "currency": store_currency().code,
-    }
-    return Response(serializers.ProductSerializer(values).data)
-
-
 @extend_schema(parameters=[WindowSerializer], responses=serializers.ListSerializer)
 @api_view()
 def similar(request: Request, product_id: int) -> Response:
     """Products like this one."""
-    ranking = lists_for(request).similar_to(products.find_product(product_id), **_asked(request))
+    ranking = lists_for(request).similar_to(find_product(product_id), **_asked(request))
     return Response(serializers.ListSerializer(_listed(ranking)).data)
 
 

@@ -107,7 +107,7 @@ def test_up_restarts_a_dead_child_runs_only_once_and_leaves_nothing_when_killed(
     web.kill()
     wait_for(lambda: "restarting" in installation.output)
     wait_for(lambda: is_serving(installation.port))
-    with urlopen(f"{installation.url}/static/css/base.css") as response:
+    with urlopen(f"{installation.url}/static/icon.svg") as response:
         assert response.status == 200
     installation.stop(signal.SIGKILL if sys.platform == "linux" else signal.SIGTERM)
 

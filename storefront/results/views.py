@@ -5,19 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from activity.browsing import record_view
 from recommend.hybrid import Ranking
 from search.query import MAX_QUERY_CHARACTERS, find
 from shops.delivery.rules import worded
 from shops.models import Shop
-from storefront import products
-from storefront.cards import Card, cards, product_url, shop_cards
-from storefront.departments import department_tiles
-from storefront.shopper import find_category, lists_for, shops_for
-from storefront.variants import choose
+from storefront.cards import Card, cards, shop_cards
+from storefront.shopper import find_category, lists_for
 
 PAGE_SIZE = 24
 
@@ -44,20 +40,6 @@ class Paging:
 
 
 @require_safe
-def home(request: HttpRequest) -> HttpResponse:
-    lists = lists_for(request)
-    context = {
-        "cards": cards(lists.for_you(limit=PAGE_SIZE)),
-        "is_personal": lists.is_personal,
-        "is_new_store": not lists.shelf.listed.any(),
-        "tiles": department_tiles(lists.shelf),
-        "shops": shops_for(lists, 8),
-        "shops_are_personal": len(lists.history.shop_ratings.ids) > 0,
-    }
-    return render(request, "storefront/home.html", context)
-
-
-@require_safe
 def search(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()
     lists, paging = lists_for(request), Paging.of(request)
@@ -70,7 +52,7 @@ def search(request: HttpRequest) -> HttpResponse:
         context["corrections"] = list(found.corrections.items())
     if not context.get("total"):
         context["suggested"] = cards(lists.for_you(limit=12))
-    return render(request, "storefront/search.html", context)
+    return render(request, "storefront/results/search.html", context)
 
 
 @require_safe
@@ -79,7 +61,7 @@ def category(request: HttpRequest, category_id: int, slug: str = "") -> HttpResp
     branch = find_category(lists, category_id)
     ranking = lists.in_categories(branch.ids(), **paging.window)
     return render(
-        request, "storefront/category.html", {"branch": branch, **paging.context(ranking)}
+        request, "storefront/results/category.html", {"branch": branch, **paging.context(ranking)}
     )
 
 
@@ -90,30 +72,4 @@ def shop(request: HttpRequest, slug: str) -> HttpResponse:
     ranking = lists_for(request).in_shop(found, **paging.window)
     context = paging.context(ranking, shop_cards(ranking, found))
     context |= {"shop": found, "rules": worded(found.delivery_rules.all())}
-    return render(request, "storefront/shop.html", context)
-
-
-@require_safe
-def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpResponse:
-    found = products.find_product(product_id)
-    if found.id != product_id:  # not a permanent redirect, as a merge can be undone
-        return redirect(product_url(found.id, found.title))
-    shown, lists = products.details(found), lists_for(request)
-    asked = request.GET.get("offer")
-    chosen = next((each for each in shown.offers if str(each.offer.id) == asked), None)
-    choice = choose(shown.offers, chosen)
-    context = {
-        "shown": shown,
-        "product": found,
-        "choice": choice,
-        "gallery": (chosen and chosen.pictures) or shown.pictures,
-        "photographer": chosen.offer.shop if chosen and chosen.pictures else None,
-        "branch": lists.shelf.tree.branches.get(found.category_id or 0),
-        "sentiments": products.sentiment_shares(shown),
-        "reviews": products.latest_reviews(shown),
-        "cards": cards(lists.similar_to(found, limit=12)),
-    }
-    response = render(request, "storefront/product.html", context)
-    if request.method == "GET":
-        record_view(request, response, product_id=found.id, listing_id=shown.listing_ids[0])
-    return response
+    return render(request, "storefront/results/shop.html", context)

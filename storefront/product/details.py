@@ -10,7 +10,7 @@ from catalog.matching.wording import read_page
 from catalog.models import Product
 from reviews.models import Review
 from storefront.cards import picture_url, product_url
-from storefront.offers import ShownOffer, shown_offers
+from storefront.product.offers import ShownOffer, shown_offers
 
 _REVIEWS_SHOWN = 6
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from catalog.attributes import likeness
 from catalog.models import Offer
-from storefront.offers import ShownOffer, by_variant
+from storefront.product.offers import ShownOffer, by_variant
 
 MOST_OFFERS_UNSORTED = 6
 

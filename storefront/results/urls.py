@@ -1,0 +1,10 @@
+from django.urls import path
+
+from storefront.results import views
+
+urlpatterns = [
+    path("search/", views.search, name="search"),
+    path("categories/<int:category_id>/", views.category, name="category"),
+    path("categories/<int:category_id>/<str:slug>/", views.category, name="category"),
+    path("shops/<shop:slug>/", views.shop, name="shop"),
+]
