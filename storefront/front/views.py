@@ -19,3 +19,15 @@ def home(request: HttpRequest) -> HttpResponse:
         "shops_are_personal": len(lists.history.shop_ratings.ids) > 0,
     }
     return render(request, "storefront/home.html", context)
+
+
+@require_safe
+def shops(request: HttpRequest) -> HttpResponse:
+    return render(
+        request, "storefront/front/shops.html", {"shops": shops_for(lists_for(request), 48)}
+    )
+
+
+@require_safe
+def ranking(request: HttpRequest) -> HttpResponse:
+    return render(request, "storefront/front/ranking.html")
