@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
+from django.utils.translation import gettext_lazy
 
 from catalog.models.listings import Listing, OrderedJSONField
 from catalog.models.products import Product
@@ -8,10 +9,10 @@ from shops.models import Shop
 
 
 class Basis(models.TextChoices):
-    BARCODE = "barcode", "Barcode"
-    CODE = "code", "Model code"
-    TEXT = "text", "Text"
-    CONFIRMED = "confirmed", "Confirmed"
+    BARCODE = "barcode", gettext_lazy("Barcode")
+    CODE = "code", gettext_lazy("Model code")
+    TEXT = "text", gettext_lazy("Text")
+    CONFIRMED = "confirmed", gettext_lazy("Confirmed")
 
 
 class Identifier(models.Model):

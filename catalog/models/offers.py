@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext_lazy
 
 from catalog.models.listings import Listing, OrderedJSONField
 from shops.models import Shop
@@ -21,22 +22,22 @@ class Offer(models.Model):
     """The terms on which a listing is sold. Without a price it is no offer to shoppers."""
 
     class Condition(models.TextChoices):
-        NEW = "new"
-        REFURBISHED = "refurbished"
-        USED = "used"
+        NEW = "new", pgettext_lazy("condition", "New")
+        REFURBISHED = "refurbished", pgettext_lazy("condition", "Refurbished")
+        USED = "used", pgettext_lazy("condition", "Used")
 
     class Availability(models.TextChoices):
-        BY_STOCK = "", "While in stock"
-        BACKORDER = "backorder", "Also when out of stock"
-        SOLD_OUT = "sold out", "Sold out"
+        BY_STOCK = "", gettext_lazy("While in stock")
+        BACKORDER = "backorder", gettext_lazy("Also when out of stock")
+        SOLD_OUT = "sold out", gettext_lazy("Sold out")
 
     class Unlisted(models.TextChoices):
-        NO = "", "Published"
-        DRAFT = "draft", "It is a draft"
-        ARCHIVED = "archived", "It is archived"
-        HIDDEN = "hidden", "You have hidden it"
-        MISSING = "missing", "It was missing from a full upload"
-        PAUSED = "paused", "Its feed keeps failing"
+        NO = "", gettext_lazy("Published")
+        DRAFT = "draft", gettext_lazy("It is a draft")
+        ARCHIVED = "archived", gettext_lazy("It is archived")
+        HIDDEN = "hidden", gettext_lazy("You have hidden it")
+        MISSING = "missing", gettext_lazy("It was missing from a full upload")
+        PAUSED = "paused", gettext_lazy("Its feed keeps failing")
 
     # The shop's own choices.
     UNPUBLISHED = (Unlisted.DRAFT, Unlisted.ARCHIVED, Unlisted.HIDDEN)
@@ -94,19 +95,23 @@ class Offer(models.Model):
         if not self.warranty.isdecimal():
             return self.warranty
         months = int(self.warranty)
-        return f"{months} month{'s' * (months > 1)}" if months else ""
+        if not months:
+            return ""
+        return ngettext("%(count)s month", "%(count)s months", months) % {"count": months}
 
     @property
     def hidden_because(self) -> str:
         if self.listing.takedown:
-            return f"Taken down by the operator: {self.listing.takedown}"
+            return gettext("Taken down by the operator: %(reason)s") % {
+                "reason": self.listing.takedown
+            }
         if self.unlisted:
             return self.get_unlisted_display()
         if not self.price:
-            return "No price" if self.price is None else "The price is zero"
+            return gettext("No price") if self.price is None else gettext("The price is zero")
         if self.shop.status != Shop.Status.APPROVED:
             return self.shop.get_status_display()
-        return "The shop is on holiday" if self.shop.is_away else ""
+        return gettext("The shop is on holiday") if self.shop.is_away else ""
 
 
 class PriceChange(models.Model):

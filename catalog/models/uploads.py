@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from catalog.models.offers import Offer
 from runs.models import Job
@@ -11,10 +12,10 @@ class Feed(models.Model):
     """An address from which a shop's catalog is imported on a schedule."""
 
     class Every(models.IntegerChoices):
-        HOUR = 1, "Every hour"
-        SIX_HOURS = 6, "Every six hours"
-        DAY = 24, "Every day"
-        WEEK = 168, "Every week"
+        HOUR = 1, gettext_lazy("Every hour")
+        SIX_HOURS = 6, gettext_lazy("Every six hours")
+        DAY = 24, gettext_lazy("Every day")
+        WEEK = 168, gettext_lazy("Every week")
 
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="feeds")
     address = models.CharField(max_length=2000)
@@ -51,12 +52,12 @@ class Upload(models.Model):
     """A file on its way in. Each step is a job, whose result is the report so far."""
 
     class Status(models.TextChoices):
-        CHECKING = "checking"
-        WAITING = "waiting", "Waiting for you"
-        IMPORTING = "importing"
-        DONE = "done"
-        FAILED = "failed"
-        CANCELLED = "cancelled"
+        CHECKING = "checking", pgettext_lazy("upload", "Checking")
+        WAITING = "waiting", gettext_lazy("Waiting for you")
+        IMPORTING = "importing", pgettext_lazy("upload", "Importing")
+        DONE = "done", pgettext_lazy("upload", "Done")
+        FAILED = "failed", pgettext_lazy("upload", "Failed")
+        CANCELLED = "cancelled", pgettext_lazy("upload", "Cancelled")
 
     shop = models.ForeignKey(Shop, models.PROTECT, related_name="uploads")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
