@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from activity.models import Event
+from core.joint_query import JointQuery, Parts, Slot
 from recommend.collaborative.recommender import EVENT_STRENGTHS, History, history_of
 from reviews.models import Review
 
@@ -17,7 +18,10 @@ def shopper_history(user_id: int | None, just_viewed: Sequence[int] = ()) -> His
     """`just_viewed` are the products of the browser's cookie, newest first."""
     if user_id is None:
         return _history([], [], just_viewed)
-    events, reviews = (rows.filter(user=user_id)[:_NEWEST_ROWS] for rows in _newest_first())
+    found = _own_rows.rows(user_id)
+    events, reviews = (
+        sorted(found[name], key=_recency, reverse=True) for name in ("events", "reviews")
+    )
     return _history(events, reviews, just_viewed)
 
 
@@ -35,21 +39,33 @@ def _newest_first() -> tuple[QuerySet[Any, Any], QuerySet[Any, Any]]:
     events = Event.objects.order_by("-time", "-id")
     reviews = Review.objects.order_by(F("time").desc(nulls_last=True), "-id")
     return (
-        events.values_list("user", "time", "listing__product", "kind"),
-        reviews.values_list("user", "time", "listing__product", "rating", "shop"),
+        events.values_list("user", "time", "listing__product", "kind", "id"),
+        reviews.values_list("user", "time", "listing__product", "rating", "shop", "id"),
     )
+
+
+def _rows_of(user: Slot) -> Parts:
+    events, reviews = (rows.filter(user=user)[:_NEWEST_ROWS] for rows in _newest_first())
+    return {"events": events, "reviews": reviews}
+
+
+_own_rows = JointQuery(_rows_of)
+
+
+def _recency(row: Any) -> tuple[Any, ...]:
+    return row.time is not None, row.time, row.id
 
 
 def _history(events: Any, reviews: Any, just_viewed: Sequence[int] = ()) -> History:
     steps = []
     ratings: dict[int, float] = {}
     shop_ratings: dict[int, float] = {}
-    for _, time, product_id, rating, shop_id in reviews:
+    for _, time, product_id, rating, shop_id, _ in reviews:
         if product_id:
             steps.append((time.timestamp() if time else 0, product_id, 1.0))
         if rating:
             (ratings if product_id else shop_ratings).setdefault(product_id or shop_id, rating)
-    steps += [(time.timestamp(), id_, EVENT_STRENGTHS[kind]) for _, time, id_, kind in events]
+    steps += [(time.timestamp(), id_, EVENT_STRENGTHS[kind]) for _, time, id_, kind, _ in events]
     steps.sort(key=lambda step: -step[0])
     # Views that are stored already keep their true place; the rest are only seconds old.
     stored = {product_id for _, product_id, _ in steps}
