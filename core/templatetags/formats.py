@@ -10,6 +10,7 @@ register.filter("count", locales.number)
 register.filter("percent", locales.percent)
 register.filter("day", locales.day)
 register.filter("moment", locales.moment)
+register.filter("ago", locales.ago)
 
 
 @register.filter

@@ -4,10 +4,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from babel import Locale
+from django.conf import settings
+from django.utils.translation import gettext
 
 from core.errors import RefusalError
+from core.locales import language, locale_of
 
 _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
 COUNTRIES: dict[str, str] = {
@@ -47,13 +51,30 @@ class Zone:
         return (1, -len(self.countries)) if self.countries else (0, 0)
 
 
+def country_names() -> dict[str, str]:
+    """By ISO code, in the reader's language and in the order of their names."""
+    return _country_names(language())
+
+
+@lru_cache
+def _country_names(language_code: str) -> dict[str, str]:
+    own = locale_of(language_code).territories
+    names = {code: own.get(code, english) for code, english in COUNTRIES.items()}
+    return dict(sorted(names.items(), key=lambda each: _folded(each[1])))
+
+
 def country_codes(names: Sequence[str]) -> list[str]:
-    """From English names, ISO codes, or "EU"."""
-    known = {_folded(each): code for code, name in COUNTRIES.items() for each in (code, name)}
+    """From names in the reader's language, the store's or English, ISO codes, or "EU"."""
+    known = {
+        _folded(name): code
+        for language_code in (settings.LANGUAGE_CODE, language(), "en")
+        for code, name in _country_names(language_code).items()
+    } | {_folded(code): code for code in COUNTRIES}
     codes = []
     for name in names:
         if not (found := _ALIASES.get(_folded(name)) or known.get(_folded(name))):
-            raise RefusalError(f"{name} is not a country that we know. Try its two-letter code.")
+            unknown = gettext("%(name)s is not a country that we know. Try its two-letter code.")
+            raise RefusalError(unknown % {"name": name})
         codes += found.split()
     return list(dict.fromkeys(codes))
 
@@ -64,13 +85,22 @@ def postcode_pattern(written: str) -> str:
     low, is_range, high = pattern.partition("..")
     dashed = re.fullmatch(r"(\d{4,}) ?[-–] ?(\d{4,})", pattern)
     if dashed and len(dashed[1]) == len(dashed[2]):
-        raise RefusalError(f"Write the range {written} with two dots: {dashed[1]}..{dashed[2]}.")
+        raise RefusalError(
+            gettext("Write the range %(written)s with two dots: %(range)s.")
+            % {"written": written, "range": f"{dashed[1]}..{dashed[2]}"}
+        )
     if is_range:
         low, high = _folded(low), _folded(high)
         if not (low.isdecimal() and high.isdecimal() and len(low) == len(high) and low <= high):
-            raise RefusalError(f"{written} is no range of two numbers of one length, lowest first.")
+            raise RefusalError(
+                gettext("%(written)s is no range of two numbers of one length, lowest first.")
+                % {"written": written}
+            )
     elif not re.fullmatch(r"[^\W_][\w -]*\*?", pattern):
-        raise RefusalError(f"{written} is not a postcode, a beginning with * or a range.")
+        raise RefusalError(
+            gettext("%(written)s is not a postcode, a beginning with * or a range.")
+            % {"written": written}
+        )
     return pattern
 
 

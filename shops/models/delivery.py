@@ -1,5 +1,7 @@
 from django.db import models
 from django.db.models import F, Q
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from shops.models.shops import Shop
 
@@ -34,6 +36,15 @@ class DeliveryRule(models.Model):
     @property
     def days_text(self) -> str:
         if not self.max_days:
-            return "Same day"
-        span = f"{self.min_days}–" if self.min_days < self.max_days else ""
-        return f"{span}{self.max_days} working day{'' if self.max_days == 1 and not span else 's'}"
+            return _("Same day")
+        days = {"fewest": self.min_days, "number": self.max_days}
+        if self.min_days < self.max_days:
+            return (
+                ngettext(
+                    "%(fewest)s–%(number)s working days",
+                    "%(fewest)s–%(number)s working days",
+                    self.max_days,
+                )
+                % days
+            )
+        return ngettext("%(number)s working day", "%(number)s working days", self.max_days) % days

@@ -14,7 +14,7 @@ from core.money import store_currency
 from shops.access import owner_required
 from shops.delivery.options import Basket, delivery_options
 from shops.delivery.rules import delete_rule, save_rule, worded
-from shops.delivery.zones import COUNTRIES, Destination, country_codes, postcode_pattern
+from shops.delivery.zones import Destination, country_codes, country_names, postcode_pattern
 from shops.forms import Form, text_area
 from shops.models import DeliveryRule, Shop
 
@@ -92,7 +92,7 @@ class RuleForm(Form):
 
 
 class TrialForm(forms.Form):
-    country = forms.ChoiceField(choices=[("", ""), *sorted(COUNTRIES.items(), key=lambda c: c[1])])
+    country = forms.ChoiceField(choices=lambda: [("", ""), *country_names().items()])
     town = forms.CharField(max_length=100, required=False)
     postcode = forms.CharField(max_length=20, required=False)
     total = AmountField("Order total")
