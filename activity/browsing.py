@@ -4,27 +4,21 @@ The newest views travel in a signed cookie, so the very next page can use them. 
 web process writes the events in batches.
 """
 
-import atexit
-import logging
 import secrets
-import threading
-import time
-from collections import deque
 from dataclasses import dataclass
 
-from django.db import DatabaseError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from activity.buffering import WriteBuffer
 from activity.events import NewEvent, store_events
 from activity.models import Event
 
 RECENT_VIEWS = 12
-WRITE_EVERY_SECONDS = 2
 _COOKIE = "recent"
 _COOKIE_SECONDS = 30 * 86_400
 
-logger = logging.getLogger(__name__)
+event_buffer: WriteBuffer[NewEvent] = WriteBuffer("views", store_events)
 
 
 @dataclass(frozen=True)
@@ -32,39 +26,6 @@ class Trail:
     visitor: int
     unstored_listing: int  # of a guest's first view, or 0
     product_ids: tuple[int, ...]  # newest first
-
-
-class EventBuffer:
-    def __init__(self) -> None:
-        # Bounded: if the database stays away, views are dropped.
-        self._waiting: deque[NewEvent] = deque(maxlen=100_000)
-        self._lock = threading.Lock()
-
-    def add(self, event: NewEvent) -> None:
-        self._waiting.append(event)
-
-    def start_writing(self) -> None:
-        threading.Thread(target=self._keep_writing, daemon=True).start()
-        atexit.register(self.write)
-
-    def write(self) -> None:
-        with self._lock:
-            events = [self._waiting.popleft() for _ in range(len(self._waiting))]
-            try:
-                store_events(events)
-            except DatabaseError as error:
-                logger.warning("%s views could not be stored: %s", len(events), error)
-                connection.close()
-                if isinstance(error, OperationalError):  # busy or away, so worth another try
-                    self._waiting.extendleft(reversed(events))
-
-    def _keep_writing(self) -> None:
-        while True:
-            time.sleep(WRITE_EVERY_SECONDS)
-            self.write()
-
-
-event_buffer = EventBuffer()
 
 
 def read_trail(request: HttpRequest) -> Trail:

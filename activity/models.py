@@ -28,6 +28,21 @@ class Event(models.Model):
         ]
 
 
+class QueryDay(models.Model):
+    """How often one query was searched for on one day. Nothing here says by whom."""
+
+    day = models.DateField()
+    query = models.CharField(max_length=100)
+    searches = models.PositiveIntegerField()
+    misses = models.PositiveIntegerField(help_text="The searches that found nothing.")
+    results = models.BigIntegerField(help_text="The products found, summed over the searches.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["day", "query"], name="each_query_once_a_day")
+        ]
+
+
 class Sale(models.Model):
     """Units of an offer sold at one price in the period (a day, a week) that starts on `date`."""
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard import categories, listings, matches, views
+from dashboard import categories, listings, matches, searches, views
 
 urlpatterns = [
     path("", views.models, name="dashboard"),
@@ -12,4 +12,5 @@ urlpatterns = [
     path("listings/", include(listings.urlpatterns)),
     path("matches/", include(matches.urlpatterns)),
     path("categories/", include(categories.urlpatterns)),
+    path("searches/", searches.searches, name="dashboard-searches"),
 ]

@@ -12,11 +12,13 @@ from hypothesis import settings as hypothesis_settings
 
 from accounts.models import User
 from activity.browsing import event_buffer
+from activity.queries import query_buffer
 from core.store import current_store
 from runs.lifecycle import carry_out
 from runs.models import Job, ModelRun
 from runs.versions import live_versions
 from search.live import live_catalog
+from search.vocabulary import live_synonyms
 from shops.models import Shop
 from shops.registration import add_owner
 from storefront.departments import menu
@@ -77,10 +79,12 @@ def fresh_process(db):
     current_store.forget()
     live_versions.forget()
     live_catalog.forget()
+    live_synonyms.forget()
     menu.forget()
     cache.clear()
     yield
     event_buffer.write()
+    query_buffer.write()
 
 
 @pytest.fixture
