@@ -34,6 +34,8 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False, help_text="An admin of the whole store.")
     date_joined = models.DateTimeField(default=timezone.now)
+    # As `storefront.saved.wishes` writes it. Every page shows it, and loads this row anyway.
+    wish_list = models.TextField(blank=True, default="", db_default="", editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 

@@ -1,20 +1,26 @@
 """A ranking as the rows that pages and the API show."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
+from urllib.parse import quote
 
 from django.urls import reverse
 from django.utils.text import slugify
 
 from catalog.cards import offer_order
 from catalog.models import Product
-from recommend.hybrid import Parts, Ranking
+from core.bulk import among
+from recommend.hybrid import Entry, Parts, Ranking
 from shops.models import Shop, mean_rating
 
 # Smaller differences between shops are not worth a badge.
 _NOTABLE_SAVING = 0.05
+_STAND_IN = "1" * 32  # passes for an id, a slug and the name of a picture
 _FIELDS = (
-    *("id", "title", "brand", "picture", "price", "shop_name", "condition", "shop_count"),
+    *("title", "brand", "picture", "price", "shop_name", "condition", "shop_count"),
     *("in_stock", "saving", "rating_count", "rating_sum"),
 )
 
@@ -36,44 +42,78 @@ class Card:
     rating_count: int
     score: float
     parts: Parts
+    # A wish list points at listings, so these tell whether the product is on it.
+    listing_ids: tuple[int, ...] = ()
 
 
 @lru_cache(maxsize=10_000)
 def product_url(product_id: int, title: str) -> str:
     slug = slugify(title[:80], allow_unicode=True) or "product"
-    return reverse("product", args=[product_id, slug])
+    return _product_address().format(product_id, quote(slug))
 
 
-@lru_cache(maxsize=10_000)
 def picture_url(name: str, size: str) -> str | None:
-    return reverse("picture", args=[name, size]) if name else None
+    return _picture_address(size).format(name) if name else None
+
+
+# Each address is reversed once and then filled in: `reverse` costs more than the rest of a card.
+@cache
+def _product_address() -> str:
+    return reverse("product", args=[_STAND_IN, _STAND_IN]).replace(_STAND_IN, "{}")
+
+
+@cache
+def _picture_address(size: str) -> str:
+    return reverse("picture", args=[_STAND_IN, size]).replace(_STAND_IN, "{}")
 
 
 def cards(ranking: Ranking) -> list[Card]:
-    ids = [entry.product_id for entry in ranking.entries]
-    rows = Product.objects.filter(id__in=ids, price__gt=0).values_list(*_FIELDS, named=True)
-    products = {row.id: row for row in rows}
+    return card_lists(ranking)[0]
+
+
+def card_lists(*rankings: Ranking) -> list[list[Card]]:
+    """Each ranking's cards, all from one query. Products that are not for sale are left out."""
+    ids = {entry.product_id for ranking in rankings for entry in ranking.entries}
+    rows, listing_ids = {}, defaultdict(list)
+    for_sale = Product.objects.filter(id__in=among(ids), price__gt=0)
+    for product_id, listing_id, *row in for_sale.values_list("id", "listings", *_FIELDS):
+        rows[product_id] = row
+        listing_ids[product_id].append(listing_id)
     return [
-        Card(
-            id=row.id,
-            title=row.title,
-            brand=row.brand,
-            url=product_url(row.id, row.title),
-            picture=picture_url(row.picture, "small"),
-            price=row.price,
-            shop_name=row.shop_name,
-            condition=row.condition,
-            shop_count=row.shop_count,
-            in_stock=row.in_stock,
-            saving=row.saving if row.saving >= _NOTABLE_SAVING else None,
-            rating=mean_rating(row.rating_sum, row.rating_count),
-            rating_count=row.rating_count,
-            score=entry.score,
-            parts=entry.parts,
-        )
-        for entry in ranking.entries
-        if (row := products.get(entry.product_id))
+        [
+            _card(entry, rows[entry.product_id], listing_ids[entry.product_id])
+            for entry in ranking.entries
+            if entry.product_id in rows
+        ]
+        for ranking in rankings
     ]
+
+
+def unranked_cards(product_ids: Iterable[int]) -> list[Card]:
+    entries = [Entry(id_, 0, Parts(0, 0, 0)) for id_ in product_ids]
+    return cards(Ranking(entries, len(entries)))
+
+
+def _card(entry: Entry, row: list[Any], listing_ids: list[int]) -> Card:
+    title, brand, picture, price, shop, condition, shops, in_stock, saving, ratings, stars = row
+    return Card(
+        id=entry.product_id,
+        title=title,
+        brand=brand,
+        url=product_url(entry.product_id, title),
+        picture=picture_url(picture, "small"),
+        price=price,
+        shop_name=shop,
+        condition=condition,
+        shop_count=shops,
+        in_stock=in_stock,
+        saving=saving if saving >= _NOTABLE_SAVING else None,
+        rating=mean_rating(stars, ratings),
+        rating_count=ratings,
+        score=entry.score,
+        parts=entry.parts,
+        listing_ids=tuple(listing_ids),
+    )
 
 
 def shop_cards(ranking: Ranking, shop: Shop) -> list[Card]:
