@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from django.db.models import Min
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from catalog.models import Offer, PriceChange
 from core.bulk import insert_rows
 from core.progress import Progress
+from core.sentences import fill
 from core.tables.cells import Code, Text, means_no_value
 from core.tables.header import Column
 from core.tables.reading import Record, Table
@@ -58,14 +60,18 @@ def with_subjects(
         if name not in shops:
             shops[name] = shop_ids.get(shop_slug(name))
         if (shop_id := shops[name]) is None:
-            report.reject(record.row, "shop", name, "no such shop; import its catalog first")
+            report.reject(
+                record.row, "shop", name, gettext("no such shop; import its catalog first")
+            )
             continue
         if shop_id not in subjects:
             subjects[shop_id] = _subjects_by_sku(shop_id)
         if subject := subjects[shop_id].get(sku):
             yield record, subject
         else:
-            report.reject(record.row, "sku", sku, f"not in the catalog of {name}")
+            report.reject(
+                record.row, "sku", sku, fill(gettext("not in the catalog of %(shop)s"), shop=name)
+            )
 
 
 def _subjects_by_sku(shop_id: int) -> dict[str, Subject]:

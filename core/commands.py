@@ -12,6 +12,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
 
 from core.errors import RefusalError
+from core.sentences import in_english
 from core.store import open_store
 from core.tables.report import Report
 from core.tables.writing import write_table
@@ -53,6 +54,10 @@ class ImportCommand(StoreCommand):
         if time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + 1
             self.tell(message)
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        with in_english():  # the report, like the rest of the command line
+            return super().execute(*args, **options)
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="CSV, a workbook or a feed, packed or not")

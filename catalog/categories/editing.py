@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from catalog.cards import catalog_write
 from catalog.categories.names import MAX_DEPTH, MAX_NAME_LENGTH, name_key
@@ -12,6 +13,7 @@ from catalog.categories.refiling import start_refiling
 from catalog.categories.tree import Branch, Tree, category_tree
 from catalog.models import CatalogChange, Category, Product, ShopCategory
 from core.errors import RefusalError
+from core.sentences import fill
 
 
 def add_category(name: str, parent_id: int | None) -> None:
@@ -35,7 +37,12 @@ def move_category(category_id: int, parent_id: int | None) -> None:
     with _editing() as tree:
         branch, parent = _find(tree, category_id), _find_parent(tree, parent_id)
         if parent and branch in parent.trail():
-            raise RefusalError(f"{branch.name} cannot be moved into itself or its own parts.")
+            raise RefusalError(
+                fill(
+                    gettext("%(category)s cannot be moved into itself or its own parts."),
+                    category=branch.name,
+                )
+            )
         _refuse_namesake(tree, parent, branch.name, besides=branch)
         _refuse_depth(parent, _levels(branch))
         if parent is not branch.parent:
@@ -46,11 +53,16 @@ def move_category(category_id: int, parent_id: int | None) -> None:
 def merge_category(category_id: int, target_id: int | None) -> None:
     """Its listings and subcategories go to the target, where namesakes merge in turn."""
     if target_id is None:
-        raise RefusalError("Choose the category to merge it into.")
+        raise RefusalError(gettext("Choose the category to merge it into."))
     with _editing() as tree:
         branch, target = _find(tree, category_id), _find(tree, target_id)
         if branch in target.trail():
-            raise RefusalError(f"{branch.name} cannot be merged into itself or its own parts.")
+            raise RefusalError(
+                fill(
+                    gettext("%(category)s cannot be merged into itself or its own parts."),
+                    category=branch.name,
+                )
+            )
         _refuse_depth(target, _levels(branch) - 1)
         _dissolve(branch.id, target.id)
 
@@ -81,10 +93,19 @@ def category_named(text: str) -> int | None:
     ]
     found = [branch for branch in found if len(branch.trail()) == len(keys)] or found
     if not found:
-        raise RefusalError(f"There is no category “{text[:200]}”. Choose one from the list.")
+        raise RefusalError(
+            fill(
+                gettext("There is no category “%(name)s”. Choose one from the list."),
+                name=text[:200],
+            )
+        )
     if len(found) > 1:
         raise RefusalError(
-            f"That could be {found[0].path} or {found[1].path}. Give the whole path."
+            fill(
+                gettext("That could be %(one)s or %(other)s. Give the whole path."),
+                one=found[0].path,
+                other=found[1].path,
+            )
         )
     return found[0].id
 
@@ -128,7 +149,7 @@ def _id(branch: Branch | None) -> int | None:
 def _find(tree: Tree, category_id: int) -> Branch:
     if branch := tree.branches.get(category_id):
         return branch
-    raise RefusalError("That category has just been merged or deleted.")
+    raise RefusalError(gettext("That category has just been merged or deleted."))
 
 
 def _find_parent(tree: Tree, category_id: int | None) -> Branch | None:
@@ -142,9 +163,14 @@ def _levels(branch: Branch) -> int:
 def _checked(name: str) -> str:
     name = " ".join(name.split())
     if not name_key(name) or len(name) > MAX_NAME_LENGTH:
-        raise RefusalError(f"A category needs a name of 1 to {MAX_NAME_LENGTH} characters.")
+        raise RefusalError(
+            fill(
+                gettext("A category needs a name of 1 to %(most)s characters."),
+                most=MAX_NAME_LENGTH,
+            )
+        )
     if ">" in name or not name.isprintable():
-        raise RefusalError("A name cannot hold > or control characters.")
+        raise RefusalError(gettext("A name cannot hold > or control characters."))
     return name
 
 
@@ -154,10 +180,15 @@ def _refuse_namesake(
     for sibling in parent.children if parent else tree.departments:
         if sibling is not besides and name_key(sibling.name) == name_key(name):
             raise RefusalError(
-                f"{sibling.path} already exists. Merge into it, or use another name."
+                fill(
+                    gettext("%(category)s already exists. Merge into it, or use another name."),
+                    category=sibling.path,
+                )
             )
 
 
 def _refuse_depth(parent: Branch | None, levels: int) -> None:
     if levels + (len(parent.trail()) if parent else 0) > MAX_DEPTH:
-        raise RefusalError(f"The tree can be at most {MAX_DEPTH} levels deep.")
+        raise RefusalError(
+            fill(gettext("The tree can be at most %(most)s levels deep."), most=MAX_DEPTH)
+        )

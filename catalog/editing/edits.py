@@ -6,6 +6,8 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from django.utils.translation import gettext, ngettext
+
 from catalog.attributes import likeness, tidy_value
 from catalog.cards import catalog_write
 from catalog.models import Listing, Offer
@@ -14,6 +16,7 @@ from catalog.saving.mistakes import is_far_off
 from catalog.saving.records import ListingRecord, OfferRecord
 from core.errors import RefusalError
 from core.money import store_currency
+from core.sentences import fill
 from shops.models import Shop
 
 MAX_NEW_VARIANTS = 100
@@ -30,7 +33,9 @@ class Edit:
 
 class StaleError(RefusalError):
     def __init__(self, edit: Edit, newer: dict[str, Any]) -> None:
-        super().__init__("Something that you changed has also been changed by someone else.")
+        super().__init__(
+            gettext("Something that you changed has also been changed by someone else.")
+        )
         self.edit = edit
         self.newer = newer
 
@@ -38,7 +43,13 @@ class StaleError(RefusalError):
 class FarOffError(RefusalError):
     def __init__(self, old: int, new: int) -> None:
         show = store_currency().display
-        super().__init__(f"{show(new)} is far from {show(old)}. Is it a slip of the decimal mark?")
+        super().__init__(
+            fill(
+                gettext("%(new)s is far from %(old)s. Is it a slip of the decimal mark?"),
+                new=show(new),
+                old=show(old),
+            )
+        )
         self.price = new
 
 
@@ -106,22 +117,28 @@ def unarchive(shop: Shop, offer: Offer) -> None:
 def _variants(offer: Mapping[str, Any], choices: Mapping[str, Sequence[str]]) -> list[OfferRecord]:
     count = prod(map(len, choices.values()))
     if count > MAX_NEW_VARIANTS:
-        raise RefusalError(
-            f"These options make {count:,} variants, and at most {MAX_NEW_VARIANTS} can be added "
-            "here. Upload a file for more."
+        refusal = ngettext(
+            "These options make %(count)s variant, and at most %(most)s can be added here. "
+            "Upload a file for more.",
+            "These options make %(count)s variants, and at most %(most)s can be added here. "
+            "Upload a file for more.",
+            count,
         )
+        raise RefusalError(fill(refusal, count=count, most=MAX_NEW_VARIANTS))
     if count > 1 and offer["barcode"]:
-        raise RefusalError("Each variant has its own barcode. Leave it out, and add them after.")
+        raise RefusalError(
+            gettext("Each variant has its own barcode. Leave it out, and add them after.")
+        )
     records = []
     for values in product(*choices.values()):
         fields = {**offer, "options": dict(zip(choices, values, strict=True))}
         if count > 1 and offer["sku"]:
             fields["sku"] = "-".join((offer["sku"], *values)).replace(" ", "")
         if len(fields["sku"]) > 200:
-            raise RefusalError("With its options added, a SKU would pass 200 characters.")
+            raise RefusalError(gettext("With its options added, a SKU would pass 200 characters."))
         records.append(OfferRecord(fields))
     if len({likeness(each.fields["options"]) for each in records}) < count:
-        raise RefusalError("Two values of an option mean the same. Keep one of them.")
+        raise RefusalError(gettext("Two values of an option mean the same. Keep one of them."))
     return records
 
 
@@ -157,9 +174,10 @@ def _refuse_slips(listing: Listing, offer: Offer, edit: Edit) -> None:
         condition = edit.changes.get("condition", offer.condition)
         for other in listing.offers.filter(condition=condition).exclude(id=offer.id or 0):
             if likeness(other.options) == likeness(options):
-                archived = other.unlisted == Offer.Unlisted.ARCHIVED
-                hint = " It is archived, and you can restore it." if archived else ""
-                raise RefusalError(f"Another variant already has these options.{hint}")
+                refusal = [gettext("Another variant already has these options.")]
+                if other.unlisted == Offer.Unlisted.ARCHIVED:
+                    refusal.append(gettext("It is archived, and you can restore it."))
+                raise RefusalError(" ".join(refusal))
     old, new = offer.price, edit.changes.get("price")
     if old and new and is_far_off(old, new) and new != edit.confirmed_price:
         raise FarOffError(old, new)

@@ -6,10 +6,13 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.functional import Promise
+from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from catalog.categories.names import MAX_DEPTH, MAX_NAME_LENGTH, SEPARATOR
 from core.errors import RefusalError
-from core.money import store_currency
+from core.money import Currency, store_currency
+from core.sentences import as_sentence, fill
 from core.tables.cells import CellError, Text
 from core.tables.numbers import Count, Money, Number
 
@@ -17,8 +20,7 @@ MAX_PAIRS = 200
 
 
 def _sentence(error: Exception) -> ValidationError:
-    reason = str(error)
-    return ValidationError(f"{reason[0].upper()}{reason[1:]}.")
+    return ValidationError(as_sentence(str(error)))
 
 
 def clean_text(text: str, max_length: int, *, multiline: bool = False) -> str:
@@ -42,13 +44,17 @@ class CategoryField(TextField):
         names = [name for part in super().to_python(value).split(">") if (name := part.strip())]
         if len(names) > MAX_DEPTH or any(len(name) > MAX_NAME_LENGTH for name in names):
             raise ValidationError(
-                f"At most {MAX_DEPTH} levels, of {MAX_NAME_LENGTH} characters each."
+                fill(
+                    gettext("At most %(levels)s levels, of %(characters)s characters each."),
+                    levels=MAX_DEPTH,
+                    characters=MAX_NAME_LENGTH,
+                )
             )
         return SEPARATOR.join(names)
 
 
 class _NumberField(forms.Field):
-    example = ""
+    example: str | Promise = ""
 
     def __init__(self, *, required: bool = False, **options: Any) -> None:
         super().__init__(required=required, **options)
@@ -61,11 +67,17 @@ class _NumberField(forms.Field):
             reader.settle("", ())
             number = reader.read(text)
         except RefusalError as error:
-            raise ValidationError(f"{text} can be read in two ways. {self.example}") from error
+            raise ValidationError(
+                fill(
+                    gettext("%(text)s can be read in two ways. %(advice)s"),
+                    text=text,
+                    advice=self.example,
+                )
+            ) from error
         except CellError as error:
             raise _sentence(error) from error
         if number is None:
-            raise ValidationError("Not a number.")
+            raise ValidationError(gettext("Not a number."))
         return number
 
 
@@ -73,7 +85,7 @@ class MoneyField(_NumberField):
     """Its value is in minor units."""
 
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
-    example = "Write it with no thousands separator."
+    example = gettext_lazy("Write it with no thousands separator.")
 
     def prepare_value(self, value: Any) -> Any:
         return store_currency().plain(value) if isinstance(value, int) else value
@@ -84,15 +96,26 @@ class MoneyField(_NumberField):
         minor: int | None = self.read(reader, value)
         exact = None if minor is None else reader.number(value.strip())
         if exact is not None and exact.scaleb(currency.decimals) != minor:
-            raise ValidationError(f"{currency.code} has {currency.decimals or 'no'} decimals.")
+            raise ValidationError(_decimals_of(currency))
         return minor
+
+
+def _decimals_of(currency: Currency) -> str:
+    if not currency.decimals:
+        return fill(gettext("%(currency)s has no decimals."), currency=currency.code)
+    has = ngettext(
+        "%(currency)s has %(count)s decimal.",
+        "%(currency)s has %(count)s decimals.",
+        currency.decimals,
+    )
+    return fill(has, currency=currency.code, count=currency.decimals)
 
 
 class StockField(_NumberField):
     widget = forms.TextInput(
-        {"inputmode": "numeric", "autocomplete": "off", "placeholder": "untracked"}
+        {"inputmode": "numeric", "autocomplete": "off", "placeholder": gettext_lazy("untracked")}
     )
-    example = "Write it in digits only."
+    example = gettext_lazy("Write it in digits only.")
 
     def to_python(self, value: Any) -> int | None:
         stock: int | None = self.read(Count(), value)
@@ -111,7 +134,7 @@ class PairsField(forms.Field):
     widget = _PairsWidget
 
     def __init__(
-        self, *, examples: tuple[str, str], required: bool = False, **options: Any
+        self, *, examples: tuple[Promise, Promise], required: bool = False, **options: Any
     ) -> None:
         super().__init__(required=required, **options)
         self.examples = examples
@@ -123,13 +146,13 @@ class PairsField(forms.Field):
         pairs = [(clean_text(name, 200), clean_text(text, 10_000)) for name, text in value]
         pairs = [(name, text) for name, text in pairs if text]
         if len(pairs) > MAX_PAIRS:
-            raise ValidationError(f"At most {MAX_PAIRS} rows.")
+            raise ValidationError(fill(gettext("At most %(most)s rows."), most=MAX_PAIRS))
         names = set()
         for name, text in pairs:
             if not name:
-                raise ValidationError(f"“{text}” needs a name.")
+                raise ValidationError(fill(gettext("“%(value)s” needs a name."), value=text))
             if name.casefold() in names:
-                raise ValidationError(f"“{name}” is there twice.")
+                raise ValidationError(fill(gettext("“%(name)s” is there twice."), name=name))
             names.add(name.casefold())
         return dict(pairs)
 

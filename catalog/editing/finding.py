@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from django.db.models import Model, Q, QuerySet, TextField
 from django.db.models.functions import Cast
+from django.utils.translation import pgettext_lazy
 
 from catalog.models import Listing, Offer
 from shops.models import Shop
@@ -20,12 +21,12 @@ Row = TypeVar("Row", bound=Model)
 
 _ARCHIVED = Q(unlisted=Offer.Unlisted.ARCHIVED)
 OFFER_FILTERS = {
-    "": "All but archived",
-    "listed": "In the store",
-    "hidden": "Hidden",
-    "sold-out": "Out of stock",
-    "no-picture": "No picture",
-    "archived": "Archived",
+    "": pgettext_lazy("offers", "All but archived"),
+    "listed": pgettext_lazy("offers", "In the store"),
+    "hidden": pgettext_lazy("offers", "Hidden"),
+    "sold-out": pgettext_lazy("offers", "Out of stock"),
+    "no-picture": pgettext_lazy("offers", "No picture"),
+    "archived": pgettext_lazy("offers", "Archived"),
 }
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from catalog.editing import gallery
 from catalog.editing.edits import Edit, FarOffError, StaleError
@@ -26,10 +27,14 @@ from catalog.pictures.attaching import MAX_PICTURES
 from catalog.pictures.storing import own_name
 from core.errors import RefusalError
 from core.money import store_currency
+from core.sentences import fill
 from shops.models import Shop
 
-_STATES = {Offer.Unlisted.NO: "Published", Offer.Unlisted.DRAFT: "Draft"}
-_STATES |= {Offer.Unlisted.HIDDEN: "Hidden"}
+_STATES = {
+    Offer.Unlisted.NO: gettext_lazy("Published"),
+    Offer.Unlisted.DRAFT: gettext_lazy("Draft"),
+    Offer.Unlisted.HIDDEN: pgettext_lazy("offer status", "Hidden"),
+}
 
 
 class EditingForm(forms.Form):
@@ -89,10 +94,15 @@ class EditingForm(forms.Form):
         for name, value in newer.items():
             if isinstance(self.fields[name], MoneyField) and value is not None:
                 value = store_currency().display(value)
-            is_short = isinstance(value, int | str) and 0 < len(str(value)) < 80
-            now = f" to {value}" if is_short else ""
-            message = f"This changed{now} after you opened the page. Save again to replace it."
-            self.add_error(name, message)
+            if isinstance(value, int | str) and 0 < len(str(value)) < 80:
+                message = gettext(
+                    "This changed to %(value)s after you opened the page. Save again to replace it."
+                )
+            else:
+                message = gettext(
+                    "This changed after you opened the page. Save again to replace it."
+                )
+            self.add_error(name, fill(message, value=value))
 
 
 @contextmanager
@@ -112,28 +122,51 @@ def refusals_shown_on(*shown: EditingForm) -> Iterator[None]:
 class QuickForm(EditingForm):
     """A row of the offer table."""
 
-    price = MoneyField(label="Price")
-    stock = StockField(label="Stock", help_text="Leave it empty if you do not count it.")
+    price = MoneyField(label=gettext_lazy("Price"))
+    stock = StockField(
+        label=gettext_lazy("Stock"),
+        help_text=gettext_lazy("Leave it empty if you do not count it."),
+    )
 
     def clean(self) -> None:
         if self.changed("stock") and (self.cleaned_data["stock"] or 0) < 0:
-            self.add_error("stock", "Cannot be negative.")
+            self.add_error("stock", gettext("Cannot be negative."))
 
 
 class OfferForm(QuickForm):
     prefix = "offer"
 
-    options = PairsField(label="Options", examples=("Size", "M"))
-    title = TextField(1000, label="Its own title", help_text="Only if it is not the product's.")
-    sku = TextField(200, label="SKU", help_text="Your own code. Uploads find it by this.")
-    barcode = TextField(200, label="Barcode", help_text="EAN, UPC or ISBN.")
-    list_price = MoneyField(label="Was-price", help_text="The price before a cut.")
-    cost = MoneyField(label="Cost", help_text="Only the shop's owners see it.")
-    availability = forms.ChoiceField(label="Sell it", choices=Offer.Availability, required=False)
-    condition = forms.ChoiceField(label="Condition", choices=Offer.Condition)
-    warranty = TextField(200, label="Warranty", help_text="Months, or a few words.")
-    unlisted = forms.ChoiceField(label="Status", required=False)
-    image = forms.CharField(label="Picture", required=False)
+    options = PairsField(
+        label=gettext_lazy("Options"), examples=(gettext_lazy("Size"), pgettext_lazy("a size", "M"))
+    )
+    title = TextField(
+        1000,
+        label=gettext_lazy("Its own title"),
+        help_text=gettext_lazy("Only if it is not the product's."),
+    )
+    sku = TextField(
+        200,
+        label=gettext_lazy("SKU"),
+        help_text=gettext_lazy("Your own code. Uploads find it by this."),
+    )
+    barcode = TextField(
+        200, label=gettext_lazy("Barcode"), help_text=gettext_lazy("EAN, UPC or ISBN.")
+    )
+    list_price = MoneyField(
+        label=gettext_lazy("Was-price"), help_text=gettext_lazy("The price before a cut.")
+    )
+    cost = MoneyField(
+        label=gettext_lazy("Cost"), help_text=gettext_lazy("Only the shop's owners see it.")
+    )
+    availability = forms.ChoiceField(
+        label=gettext_lazy("Sell it"), choices=Offer.Availability, required=False
+    )
+    condition = forms.ChoiceField(label=gettext_lazy("Condition"), choices=Offer.Condition)
+    warranty = TextField(
+        200, label=gettext_lazy("Warranty"), help_text=gettext_lazy("Months, or a few words.")
+    )
+    unlisted = forms.ChoiceField(label=gettext_lazy("Status"), required=False)
+    image = forms.CharField(label=gettext_lazy("Picture"), required=False)
 
     def __init__(
         self,
@@ -166,14 +199,16 @@ class OfferForm(QuickForm):
         if self.image_shown not in ("", self.seen.get("image"), *self.images) and not own_name(
             self.image_shown
         ):
-            raise ValidationError("That picture is no longer the product's. Choose another.")
+            raise ValidationError(
+                gettext("That picture is no longer the product's. Choose another.")
+            )
         return str(self.image_shown)
 
     def clean(self) -> None:
         super().clean()
         price, was = self.cleaned_data.get("price"), self.cleaned_data.get("list_price")
         if price and was is not None and was <= price and self.changed("list_price"):
-            self.add_error("list_price", "It must be above the price, or empty.")
+            self.add_error("list_price", gettext("It must be above the price, or empty."))
 
     def thumbnails(self) -> list[gallery.Thumbnail]:
         uploaded = [self.image_shown] if own_name(self.image_shown) else []
@@ -181,18 +216,27 @@ class OfferForm(QuickForm):
 
 
 class ListingForm(EditingForm):
-    title = TextField(1000, label="Title", required=True)
-    description = TextField(100_000, label="Description", widget=forms.Textarea({"rows": 6}))
-    brand = TextField(200, label="Brand")
-    model = TextField(200, label="Model", help_text="The maker's code.")
+    title = TextField(1000, label=gettext_lazy("Title"), required=True)
+    description = TextField(
+        100_000, label=gettext_lazy("Description"), widget=forms.Textarea({"rows": 6})
+    )
+    brand = TextField(200, label=gettext_lazy("Brand"))
+    model = TextField(
+        200,
+        label=pgettext_lazy("of a product", "Model"),
+        help_text=gettext_lazy("The maker's code."),
+    )
     category_path = CategoryField(
         600,
-        label="Category",
-        help_text="Choose one, or write your own: Kitchen > Kettles.",
+        label=gettext_lazy("Category"),
+        help_text=gettext_lazy("Choose one, or write your own: Kitchen > Kettles."),
         widget=forms.TextInput({"list": "categories", "autocomplete": "off"}),
     )
-    attributes = PairsField(label="Specifications", examples=("Weight", "1.5 kg"))
-    images = forms.Field(label="Pictures", required=False)
+    attributes = PairsField(
+        label=gettext_lazy("Specifications"),
+        examples=(gettext_lazy("Weight"), gettext_lazy("1.5 kg")),
+    )
+    images = forms.Field(label=gettext_lazy("Pictures"), required=False)
 
     def __init__(self, request: HttpRequest, shop: Shop, listing: Listing) -> None:
         super().__init__(request, shop, listing)
@@ -207,10 +251,17 @@ class ListingForm(EditingForm):
         room = max(0, MAX_PICTURES - len(self.shown_images))
         uploaded, problems = gallery.store_uploads(files[:room])
         if len(files) > room:
-            problems.append(f"A product can have {MAX_PICTURES} pictures. The rest were not added.")
+            problems.append(
+                fill(
+                    gettext("A product can have %(most)s pictures. The rest were not added."),
+                    most=MAX_PICTURES,
+                )
+            )
         self.shown_images = list(dict.fromkeys((*self.shown_images, *uploaded)))
         if any(len(image) > 2000 or not image.isprintable() for image in self.shown_images):
-            problems.append("One of the pictures' addresses is damaged. Remove that picture.")
+            problems.append(
+                gettext("One of the pictures' addresses is damaged. Remove that picture.")
+            )
         if problems:
             raise ValidationError(problems)
         return list(self.shown_images)
@@ -222,5 +273,7 @@ class ListingForm(EditingForm):
 class VariantsForm(forms.Form):
     """What only a new product is asked."""
 
-    choices = ChoicesField(label="Variants", examples=("Size", "S, M, L"))
+    choices = ChoicesField(
+        label=gettext_lazy("Variants"), examples=(gettext_lazy("Size"), gettext_lazy("S, M, L"))
+    )
     newest_seen = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=2**62)

@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
+from django.utils.translation import gettext
 
 from catalog.editing.finding import whole_number
+from catalog.pictures.problems import shown_problem
 from catalog.pictures.sources import recall, source_key
 from catalog.pictures.storing import MAX_BYTES, own_address, own_name, store_picture
 from core.errors import RefusalError
+from core.sentences import fill
 from shops.models import Shop
 
 
@@ -23,7 +26,7 @@ def thumbnails(shop: Shop, images: Sequence[str]) -> list[Thumbnail]:
     keys = {image: source_key(shop.id, image) for image in images}
     known = recall(keys.values())
     return [
-        Thumbnail(image, outcome.name, outcome.problem)
+        Thumbnail(image, outcome.name, shown_problem(outcome.problem))
         if (outcome := known.get(key))
         else Thumbnail(image, own_name(image), "")
         for image, key in keys.items()
@@ -50,5 +53,7 @@ def store_uploads(files: Iterable[UploadedFile]) -> tuple[list[str], list[str]]:
         try:
             images.append(own_address(store_picture(file.read(MAX_BYTES + 1))))
         except RefusalError as reason:
-            problems.append(f"{file.name} was not added: {reason}.")
+            problems.append(
+                fill(gettext("%(file)s was not added: %(reason)s."), file=file.name, reason=reason)
+            )
     return images, problems

@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from catalog.categories import category_tree
@@ -14,8 +15,9 @@ from catalog.editing import edits
 from catalog.editing.finding import PAGE_SIZE, table_offers
 from catalog.editing.forms import ListingForm, OfferForm, VariantsForm, refusals_shown_on
 from catalog.editing.table import OfferRow
-from catalog.matching.identifiers import gtin
+from catalog.matching.identifiers import barcode_number
 from catalog.models import Listing, Offer
+from core.sentences import fill
 from shops.access import member_required
 from shops.models import Shop
 
@@ -111,7 +113,10 @@ def archive_product(request: HttpRequest, shop: Shop, listing_id: int) -> HttpRe
     # An upload may have moved all its offers to another product.
     listing = get_object_or_404(shop.listings.exclude(offers=None), id=listing_id)
     edits.archive(shop, listing.id)
-    messages.success(request, f"Removed {listing.title}. You can restore it under Archived.")
+    messages.success(
+        request,
+        fill(gettext("Removed %(title)s. You can restore it under Archived."), title=listing.title),
+    )
     return redirect("seller-offers", shop.slug)
 
 
@@ -120,7 +125,7 @@ def archive_product(request: HttpRequest, shop: Shop, listing_id: int) -> HttpRe
 def archive_variant(request: HttpRequest, shop: Shop, offer_id: int) -> HttpResponse:
     offer = get_object_or_404(shop.offers, id=offer_id)
     edits.archive(shop, offer.listing_id, offer.id)
-    messages.success(request, "The variant is archived.")
+    messages.success(request, gettext("The variant is archived."))
     return redirect("seller-product", shop.slug, offer.listing_id)
 
 
@@ -142,11 +147,16 @@ def _product_page(
 
 
 def _say_saved(request: HttpRequest, *terms: OfferForm) -> None:
-    messages.success(request, "Saved.")
+    messages.success(request, gettext("Saved."))
     for form in terms:
-        if (barcode := form.edit.changes.get("barcode")) and not gtin(barcode):
+        if (barcode := form.edit.changes.get("barcode")) and not barcode_number(barcode):
             messages.warning(
                 request,
-                f"{barcode} is not a valid barcode, so it cannot join other shops' pages. "
-                "Check it for a mistyped digit.",
+                fill(
+                    gettext(
+                        "%(barcode)s is not a valid barcode, so it cannot join other shops' "
+                        "pages. Check it for a mistyped digit."
+                    ),
+                    barcode=barcode,
+                ),
             )

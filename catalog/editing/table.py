@@ -9,6 +9,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -18,6 +19,7 @@ from catalog.editing.finding import OFFER_FILTERS, find_offers, table_offers, wi
 from catalog.editing.forms import QuickForm, refusals_shown_on
 from catalog.models import Offer
 from core.errors import RefusalError
+from core.locales import listed
 from shops.access import member_required
 from shops.models import Shop
 
@@ -36,7 +38,7 @@ class OfferRow(NamedTuple):
 
     @property
     def variant(self) -> str:
-        return ", ".join(f"{name}: {value}" for name, value in self.offer.options.items())
+        return listed(f"{name}: {value}" for name, value in self.offer.options.items())
 
 
 @member_required
@@ -91,7 +93,7 @@ def quick_edit(request: HttpRequest, shop: Shop, offer_id: int) -> HttpResponse:
         return render(request, "seller/editing/row.html", context)
     if form.errors:
         return render(request, "seller/editing/one_row.html", {**context, "rows": [context["row"]]})
-    messages.success(request, "Saved.")
+    messages.success(request, gettext("Saved."))
     return redirect(f"{context['back']}#offer-{offer.id}")
 
 
@@ -103,7 +105,7 @@ def restore(request: HttpRequest, shop: Shop, offer_id: int) -> HttpResponse:
     except RefusalError as refusal:
         messages.error(request, str(refusal))
     else:
-        messages.success(request, "It is published again.")
+        messages.success(request, gettext("It is published again."))
     return redirect(_back(request, shop))
 
 

@@ -7,13 +7,13 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from catalog.cards import BATCH, catalog_write
+from catalog.feeds import mail
 from catalog.models import FedValues, Feed, Offer, Upload
 from catalog.saving.by_id import change_offers
 from core.bulk import paged
 from core.progress import Progress
 from runs.jobs import JobKind, enqueue
 from runs.models import Job
-from shops.mail import tell_owners
 from shops.models import Shop
 
 FAILURES_BEFORE_ALERT = 3
@@ -35,7 +35,7 @@ def _note_success(feed: Feed, upload: Upload) -> None:
     if feed.is_paused:
         queue_pausing(feed.shop)
     if feed.failures >= FAILURES_BEFORE_ALERT:
-        _tell(feed, upload, "works again", "Its offers are up to date.")
+        mail.tell_of_recovery(feed, upload)
     feed.is_confirmed, feed.is_paused, feed.unlist_missing = True, False, upload.unlist_missing
     feed.failures, feed.failing_since, feed.error = 0, None, ""
     feed.last_success = timezone.now()
@@ -50,22 +50,14 @@ def _note_failure(feed: Feed, upload: Upload) -> None:
     feed.failing_since = feed.failing_since or now
     feed.due = min(feed.due, now + RETRY_AFTER * feed.failures)
     is_long_failing = now - feed.failing_since >= PAUSE_AFTER
-    later = f"Its offers are paused after {PAUSE_AFTER.days} days of failures."
     if feed.failures == 1 and not upload.error:
-        _tell(
-            feed, upload, "waits for you", f"{feed.error}\n\nConfirm it if that is meant. {later}"
-        )
+        mail.tell_of_waiting(feed, upload, PAUSE_AFTER.days)
     elif feed.failures == FAILURES_BEFORE_ALERT:
-        _tell(feed, upload, "keeps failing", f"{feed.error}\n\n{later}")
+        mail.tell_of_failing(feed, upload, PAUSE_AFTER.days)
     elif feed.failures > FAILURES_BEFORE_ALERT and is_long_failing and not feed.is_paused:
         feed.is_paused = True
         queue_pausing(feed.shop)
-        _tell(feed, upload, "is paused", f"{feed.error}\n\nIts offers are hidden until it works.")
-
-
-def _tell(feed: Feed, upload: Upload, what: str, details: str) -> None:
-    body = f"The feed {upload.name} {what}.\n\n{details}\n\nSee Feeds, under Sell."
-    tell_owners(feed.shop, f"A feed of {feed.shop.name} {what}", body)
+        mail.tell_of_pause(feed, upload)
 
 
 def queue_pausing(shop: Shop) -> None:

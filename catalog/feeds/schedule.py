@@ -6,11 +6,13 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from catalog.feeds.health import queue_pausing
 from catalog.models import Feed, Upload
 from catalog.uploads.steps import cancel_upload, start, turn_of
 from core.errors import RefusalError
+from core.sentences import fill
 from shops.models import Shop
 
 MOST_FEEDS = 5
@@ -26,9 +28,11 @@ def add_feed(shop: Shop, address: str, hours: int, *, unlist_missing: bool) -> U
     """Its first run is a preview. The schedule starts once that is confirmed."""
     with turn_of(shop):
         if shop.feeds.count() >= MOST_FEEDS:
-            raise RefusalError(f"A shop can have {MOST_FEEDS} feeds. Remove one first.")
+            raise RefusalError(
+                fill(gettext("A shop can have %(most)s feeds. Remove one first."), most=MOST_FEEDS)
+            )
         if shop.feeds.filter(address=address).exists():
-            raise RefusalError("You have this feed already.")
+            raise RefusalError(gettext("You have this feed already."))
         feed = shop.feeds.create(address=address, hours=hours, unlist_missing=unlist_missing)
         return run_feed(feed)
 
@@ -40,9 +44,13 @@ def reschedule_feed(feed: Feed, hours: int) -> None:
 
 def run_feed(feed: Feed) -> Upload:
     if not settings.FETCH_URLS:
-        raise RefusalError("This store's operator has turned the fetching of addresses off.")
+        raise RefusalError(
+            gettext("This store's operator has turned the fetching of addresses off.")
+        )
     if feed.shop.status != Shop.Status.APPROVED:
-        raise RefusalError("Feeds are fetched only for an approved shop. Upload the file for now.")
+        raise RefusalError(
+            gettext("Feeds are fetched only for an approved shop. Upload the file for now.")
+        )
     with turn_of(feed.shop):
         _end_earlier_runs(feed)
         upload = Upload(
@@ -64,7 +72,7 @@ def remove_feed(feed: Feed) -> None:
 
 def _end_earlier_runs(feed: Feed) -> None:
     if feed.uploads.filter(status__in=Upload.BUSY).exists():
-        raise RefusalError("This feed is being read. Try again when that is done.")
+        raise RefusalError(gettext("This feed is being read. Try again when that is done."))
     for earlier in feed.uploads.exclude(file=""):
         cancel_upload(earlier)
 

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_POST
 
 from catalog.feeds import health, schedule
@@ -16,17 +17,22 @@ from shops.models import Shop
 
 class ScheduleForm(forms.Form):
     hours = forms.TypedChoiceField(
-        choices=Feed.Every.choices, coerce=int, initial=Feed.Every.DAY, label="How often"
+        choices=Feed.Every.choices,
+        coerce=int,
+        initial=Feed.Every.DAY,
+        label=gettext_lazy("How often"),
     )
 
 
 class FeedForm(ScheduleForm):
     address = forms.CharField(
         max_length=MAX_ADDRESS_LENGTH,
-        label="Feed address",
+        label=gettext_lazy("Feed address"),
         widget=forms.URLInput({"placeholder": "https://"}),
     )
-    unlist_missing = forms.BooleanField(required=False, label="Hide offers that leave the feed")
+    unlist_missing = forms.BooleanField(
+        required=False, label=gettext_lazy("Hide offers that leave the feed")
+    )
     field_order = ["address"]
 
 
@@ -69,10 +75,10 @@ def change_feed(request: HttpRequest, shop: Shop, feed_id: int) -> HttpResponse:
             return redirect("seller-upload", shop.slug, schedule.run_feed(feed).id)
         if action == "remove":
             schedule.remove_feed(feed)
-            messages.success(request, "The feed is removed. Its offers stay in the store.")
+            messages.success(request, gettext("The feed is removed. Its offers stay in the store."))
         elif (form := ScheduleForm(request.POST)).is_valid():
             schedule.reschedule_feed(feed, form.cleaned_data["hours"])
-            messages.success(request, "The schedule is saved.")
+            messages.success(request, gettext("The schedule is saved."))
     except RefusalError as refusal:
         messages.error(request, str(refusal))
     return redirect("seller-feeds", shop.slug)

@@ -4,9 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from django.utils.translation import gettext
+
 from catalog.importing.formats.base import OFFER_COLUMNS
 from catalog.importing.pieces import Piece, Role
 from catalog.saving.records import MAX_IMAGES, ListingRecord, OfferRecord, handle_of, title_handle
+from core.sentences import fill
 from core.tables.report import Problem
 
 Reject = Callable[[Problem, str], None]  # also takes the row's SKU
@@ -24,7 +27,7 @@ def assemble(key: str, pieces: Sequence[Piece], reject: Reject) -> ListingRecord
     head = next((each for each in pieces if each.role == Role.PRODUCT), None)
     if head and head.problem and head.problem.column not in OFFER_COLUMNS:
         for each in pieces:
-            reason = f"its product's row {head.row} was rejected"
+            reason = fill(gettext("its product's row %(row)s was rejected"), row=str(head.row))
             reject(each.problem or Problem(each.row, "", "", reason), each.sku)
         return None
     for each in pieces:
@@ -44,10 +47,12 @@ def _single(pieces: Sequence[Piece], reject: Reject) -> ListingRecord | None:
         if piece.problem:
             reject(piece.problem, piece.sku)
         elif not piece.key or piece.offer is None:
-            reject(Problem(piece.row, "sku", "", "a SKU or a title is needed"), "")
+            reject(Problem(piece.row, "sku", "", gettext("a SKU or a title is needed")), "")
         elif first:
             column, _, value = piece.key.partition(":")
-            reason = f"already in row {first.row}; each needs its own SKU"
+            reason = fill(
+                gettext("already in row %(row)s; each needs its own SKU"), row=str(first.row)
+            )
             reject(Problem(piece.row, column, value[:80], reason), piece.sku)
         else:
             first = piece
@@ -127,7 +132,7 @@ def _distinct(
         if (first := first_rows.setdefault(mark, piece.row)) == piece.row:
             distinct.append(piece)
         else:
-            reason = f"the same variant is already in row {first}"
+            reason = fill(gettext("the same variant is already in row %(row)s"), row=str(first))
             reject(Problem(piece.row, "sku", piece.sku, reason), piece.sku)
     return distinct
 

@@ -5,6 +5,8 @@ from contextlib import closing
 from functools import partial
 from typing import IO
 
+from django.utils.translation import gettext
+
 from catalog.importing.column_maps import remember_map, remembered_map
 from catalog.importing.formats.base import PRICES
 from catalog.importing.layout import PROBLEM, Layout
@@ -16,6 +18,7 @@ from catalog.importing.staging import Staging, scratch_database
 from catalog.importing.tally import CatalogReport, Tally
 from catalog.matching.upkeep import match_pending
 from catalog.pictures.loading import load_pictures
+from core.locales import in_store_language
 from core.progress import Progress
 from core.tables.reading import Table
 from core.tables.writing import write_table
@@ -38,7 +41,7 @@ def import_catalog(
     The whole file is read before anything is written. An unsaved shop is saved with its first
     good row.
     """
-    watcher.progress("Reading the file")
+    watcher.progress(gettext("Reading the file"))
     layout = Layout(file, options.column_map, partial(remembered_map, shop))
     watcher.layout_found(layout)
     table = layout.table()
@@ -74,8 +77,9 @@ def import_catalog(
             remember_map(shop, layout)
         report.notes += load_pictures(shop, folder=options.picture_folder)
         match_pending(shop, watcher.progress)
-        for listener in _after_import:
-            listener(watcher.progress)
+        with in_store_language():  # what they record is for the operator
+            for listener in _after_import:
+                listener(watcher.progress)
     return report
 
 
@@ -84,7 +88,8 @@ def _pieces(
 ) -> Iterator[Piece]:
     for done, piece in enumerate(layout.format.pieces(table.all_records()), 1):
         if done % 5000 == 0:
-            watcher.tell("Reading", done, table.length, (0, 0.5 if options.dry_run else 0.2))
+            line = gettext("Reading row %(done)s of %(rows)s")
+            watcher.tell(line, done, table.length, (0, 0.5 if options.dry_run else 0.2))
         if piece.offer and not options.with_costs:
             piece.offer.pop("cost", None)
         yield piece
@@ -92,14 +97,16 @@ def _pieces(
 
 def _notes(columns: set[str], report: CatalogReport, options: ImportOptions) -> Iterator[str]:
     if report.added and columns.isdisjoint(PRICES):
-        yield "The file has no price column that we recognise."
+        yield gettext("The file has no price column that we recognise.")
     if columns.isdisjoint(("title", "handle", "id")):
         if report.added:
-            yield "The file has no title column, so new products are named by their descriptions."
+            yield gettext(
+                "The file has no title column, so new products are named by their descriptions."
+            )
         elif any(each.column == "title" for each in report.problems):
-            yield "The file has no title column that we recognise, so it adds no products."
+            yield gettext("The file has no title column that we recognise, so it adds no products.")
     if "cost" in columns and not options.with_costs:
-        yield "Costs were left out: only an owner can change them."
+        yield gettext("Costs were left out: only an owner can change them.")
 
 
 def _rejected_rows(table: Table, tally: Tally) -> Iterator[Sequence[str]]:

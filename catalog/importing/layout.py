@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import islice
 from typing import IO
 
+from django.utils.translation import gettext
+
 from catalog.importing.formats.base import (
     OFFER_COLUMNS,
     OPTION,
@@ -17,7 +19,9 @@ from catalog.importing.formats.detection import FORMATS, detect_format
 from catalog.importing.formats.headings import names_a_price
 from catalog.importing.formats.plain import Plain
 from core.errors import RefusalError
+from core.locales import listed
 from core.money import store_currency
+from core.sentences import fill
 from core.tables.header import Column, find_header, heading_key
 from core.tables.reading import Table, other_headings, unrecognised
 from core.tables.sources.sheet import Limits
@@ -31,7 +35,6 @@ ATTRIBUTE, AN_OPTION, IGNORED = "attribute", "option", "ignored"
 PROBLEM = "Problem"
 
 _SAMPLED_ROWS = 200
-_HOW_TO_MAP = "Map it in the upload's preview, or with --map"
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,19 @@ class Layout:
         headings = self.header.cells
         self._headings = other_headings(self.header, ())
         if unknown := [each for each in given.columns if not self._places(each)]:
-            raise RefusalError(f"The file has no column headed {unknown[0]!r}.")
+            raise RefusalError(
+                fill(
+                    gettext("The file has no column headed %(heading)s."), heading=repr(unknown[0])
+                )
+            )
         if given.format and given.format not in FORMATS:
-            raise RefusalError(f"There is no format {given.format!r}: {', '.join(FORMATS)}.")
+            raise RefusalError(
+                fill(
+                    gettext("There is no format %(format)s: %(formats)s."),
+                    format=repr(given.format),
+                    formats=listed(FORMATS),
+                )
+            )
         earlier = remembered(headings)
         if given.format not in ("", earlier.format or detect_format(headings).name):
             earlier = ColumnMap()  # its meanings belong to another format
@@ -113,7 +126,13 @@ class Layout:
         if meaning in (ATTRIBUTE, AN_OPTION):
             return attribute_column(name) if meaning == ATTRIBUTE else option_column(name)
         if meaning not in self.meanings():
-            raise RefusalError(f"A column cannot be {meaning!r}: {', '.join(self.meanings())}.")
+            raise RefusalError(
+                fill(
+                    gettext("A column cannot be %(meaning)s: %(meanings)s."),
+                    meaning=repr(meaning),
+                    meanings=listed(self.meanings()),
+                )
+            )
         return replace(self.format.columns[meaning], is_lenient=False)
 
     def meanings(self) -> list[str]:
@@ -138,17 +157,22 @@ class Layout:
         known = [at for at, each in self._columns.items() if not each.is_extra]
         hint = unrecognised(self.header, known)
         if not known:
-            raise RefusalError(f"No header row was found with a sku, a title or a price.{hint}")
+            raise RefusalError(
+                gettext("No header row was found with a sku, a title or a price.") + hint
+            )
         self.format.check()
         if present.isdisjoint(("sku", "title", "handle", "id")):
-            raise RefusalError(f"The header needs a sku or a title column.{hint}")
+            raise RefusalError(gettext("The header needs a sku or a title column.") + hint)
         prices = [
             h for at, h in self._left_out().items() if at not in self._chosen and names_a_price(h)
         ]
         if prices and present.isdisjoint(PRICES):
+            refusal = gettext(
+                "The column %(heading)s may not hold selling prices in %(currency)s. Map it in the "
+                "upload's preview, or with --map: to price if it does, and to ignored if not."
+            )
             raise RefusalError(
-                f"The column {prices[0]!r} may not hold selling prices in {store_currency().code}. "
-                f"{_HOW_TO_MAP}: to price if it does, and to ignored if not."
+                fill(refusal, heading=repr(prices[0]), currency=store_currency().code)
             )
         return Table(self.header, self._columns)
 
@@ -159,11 +183,18 @@ class Layout:
         notes = [*self.header.notes(), *self.format.notes()]
         meanings = {each.name: _meaning(each) for each in self._columns.values()}
         if names := [name for name, meaning in meanings.items() if meaning == ATTRIBUTE]:
-            notes.append(f"Columns shown to shoppers as attributes: {', '.join(names)}.")
+            notes.append(
+                fill(
+                    gettext("Columns shown to shoppers as attributes: %(columns)s."),
+                    columns=listed(names),
+                )
+            )
         if isinstance(self.format, Plain) and (left_out := self._left_out()):
-            notes.append(f"Columns left out: {', '.join(left_out.values())}.")
+            notes.append(
+                fill(gettext("Columns left out: %(columns)s."), columns=listed(left_out.values()))
+            )
         if "price_before_tax" in meanings and "price" not in meanings:
-            notes.append("The prices may be before tax. Shoppers pay them as they stand.")
+            notes.append(gettext("The prices may be before tax. Shoppers pay them as they stand."))
         return notes
 
 

@@ -1,6 +1,7 @@
 """Unlisting the offers that a full catalog no longer has. Only the owner asks for that."""
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from catalog.cards import BATCH, catalog_write
 from catalog.importing.tally import Tally
@@ -24,7 +25,7 @@ def count_missing(shop: Shop, feed: Feed | None, tally: Tally) -> int:
 def unlist_missing(shop: Shop, tally: Tally, progress: Progress) -> None:
     for batch in in_turns(tally.missing_offers(), BATCH):
         with catalog_write():
-            progress("Unlisting what the file no longer has")
+            progress(gettext("Unlisting what the file no longer has"))
             ids = listed_offers(shop).filter(id__in=batch).values_list("id", flat=True)
             change_offers(shop, {id_: {"unlisted": Offer.Unlisted.MISSING.value} for id_ in ids})
 

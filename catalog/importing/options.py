@@ -5,6 +5,7 @@ from pathlib import Path
 from catalog.importing.layout import ColumnMap, Layout
 from catalog.models import Feed
 from core.progress import Progress, silent
+from core.sentences import fill
 from core.tables.writing import Writable
 
 
@@ -30,7 +31,7 @@ class Watcher:
     layout_found: Callable[[Layout], None] = lambda layout: None
     rejected_rows: Writable | None = None  # gets them as CSV, to be mended and imported again
 
-    def tell(self, doing: str, done: int, rows: int, span: tuple[float, float]) -> None:
+    def tell(self, line: str, done: int, rows: int, span: tuple[float, float]) -> None:
         """`span` is the part of the progress bar that this step fills."""
-        self.progress(f"{doing} row {done:,} of {rows:,}")
+        self.progress(fill(line, done=done, rows=rows))
         self.share_done(span[0] + (span[1] - span[0]) * done / rows)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from django.utils.translation import gettext
+
 from catalog.cards import BATCH, catalog_write
 from catalog.importing.assembling import assemble
 from catalog.importing.news import FeedMemory
@@ -41,7 +43,9 @@ class Passes:
         """Tallies the file, and leaves staged only what would change something."""
         rows = self._staging.count()
         for batch in self._batches():
-            self._watcher.tell("Checking", self._rows_done, rows, span)
+            self._watcher.tell(
+                gettext("Checking row %(done)s of %(rows)s"), self._rows_done, rows, span
+            )
             targets, memory = self._applied(batch)
             self._tally.count(targets)
             listings = {each for target in targets for each in target.listings()}
@@ -62,7 +66,9 @@ class Passes:
         for (batch,) in in_turns(self._batches(), 1):
             with catalog_write():
                 # In the transaction: a job's progress raises once the job is no longer ours.
-                self._watcher.tell("Importing", self._rows_done, rows, span)
+                self._watcher.tell(
+                    gettext("Importing row %(done)s of %(rows)s"), self._rows_done, rows, span
+                )
                 targets, memory = self._applied(batch)
                 if targets:
                     if not self._shop.id:
@@ -89,7 +95,7 @@ class Passes:
             self._rows_done += len(pieces)
             for piece in () if self._is_tallied else pieces:
                 if piece.role == Role.SKIPPED:
-                    self._tally.remark(f"{piece.remark}, were passed over", piece.row)
+                    self._tally.remark(piece.remark, piece.row)
             used = [each for each in pieces if each.role != Role.SKIPPED]
             if used and (record := assemble(key, used, partial(self._tally.reject, key))):
                 yield record, [each.row for each in pieces]

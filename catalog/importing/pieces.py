@@ -37,7 +37,7 @@ class Piece:
     location: str = ""  # its stock is that of one warehouse, and other rows may add theirs
     is_translation: bool = False
     spare_title: str = ""  # for a new product, from a file without titles
-    remark: str = ""
+    remark: str = ""  # a message id
 
     @property
     def sku(self) -> str:

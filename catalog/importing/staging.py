@@ -7,9 +7,12 @@ from dataclasses import fields
 from itertools import groupby
 from operator import attrgetter, itemgetter
 
+from django.utils.translation import gettext
+
 from catalog.importing.pieces import Piece
 from core.bulk import batches
 from core.errors import RefusalError
+from core.sentences import fill
 
 MOST_ROWS_OF_A_PRODUCT = 20_000
 
@@ -52,8 +55,15 @@ class Staging:
         crowded = "SELECT key, min(row) FROM keys GROUP BY key HAVING count(*) > ?"
         for key, row in database.execute(crowded, [MOST_ROWS_OF_A_PRODUCT]):
             raise RefusalError(
-                f"More than {MOST_ROWS_OF_A_PRODUCT:,} rows, from row {row} on, name the same "
-                f"product ({key[:80].replace(':', ' ', 1)}). Is that column what we take it for?"
+                fill(
+                    gettext(
+                        "More than %(most)s rows, from row %(row)s on, name the same product "
+                        "(%(product)s). Is that column what we take it for?"
+                    ),
+                    most=MOST_ROWS_OF_A_PRODUCT,
+                    row=str(row),
+                    product=key[:80].replace(":", " ", 1),
+                )
             )
 
     def products(self) -> Iterator[tuple[str, list[Piece]]]:

@@ -7,21 +7,29 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.utils.translation import gettext, gettext_noop, ngettext, pgettext
+
+from catalog.importing.changes import described_change
 from catalog.importing.layout import MappedColumn
-from catalog.matching.identifiers import gtin
-from catalog.models import Offer
+from catalog.matching.identifiers import barcode_number
 from catalog.saving.mistakes import FAR_OFF, is_far_off
 from catalog.saving.states import ListingState, OfferState, Target
+from core.locales import listed
 from core.money import store_currency
+from core.sentences import fill
 from core.tables.report import Problem, Report
 
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 _ROWS_NAMED = 10
 _EXAMPLES = 20
-_MONEY = ("price", "list_price")
-_LABELS = {"category_path": "category", "unlisted": "status", "planned_prices": "sale dates"}
 # Unlisting fewer is never suspect, even if they are most of a small shop.
 _MANY_OFFERS = 5
+
+_BAD_BARCODES = gettext_noop("Barcodes that are not valid, and so not used for matching")
+_HIGH_SALES = gettext_noop("Sale prices above the regular price, and so not used")
+_ROUNDED_SKUS = gettext_noop("SKUs that a spreadsheet has rounded, such as 1.2E+11")
+_UNPRICED = gettext_noop("Kept, but not for sale until they have a price")
+_UNPUBLISHED = gettext_noop("Kept, but not listed, as they are drafts, archived or hidden")
 
 
 @dataclass(frozen=True)
@@ -81,6 +89,7 @@ class Tally:
             self.report.add(problem)
 
     def remark(self, remark: str, row: int) -> None:
+        """`remark` is a message id, translated once at the end."""
         self._remark_counts[remark] += 1
         if len(self._remarks[remark]) < _ROWS_NAMED:
             self._remarks[remark].append(row)
@@ -92,15 +101,13 @@ class Tally:
             for given, offer, listing in target.pairs:
                 self._count_offer(given.row, offer, listing)
                 barcode = given.fields.get("barcode")
-                if barcode and not gtin(barcode):
-                    self.remark(
-                        "Barcodes that are not valid, and so not used for matching", given.row
-                    )
+                if barcode and not barcode_number(barcode):
+                    self.remark(_BAD_BARCODES, given.row)
                 sale = given.fields.get("sale")
                 if sale and sale.price and sale.price > (offer.fields["price"] or 0):
-                    self.remark("Sale prices above the regular price, and so not used", given.row)
+                    self.remark(_HIGH_SALES, given.row)
                 if _ROUNDED.fullmatch(given.fields.get("sku", "")):
-                    self.remark("SKUs that a spreadsheet has rounded, such as 1.2E+11", given.row)
+                    self.remark(_ROUNDED_SKUS, given.row)
                 if not offer.is_new:
                     is_counted = offer.fields["price"] is not None and not listing.is_new
                     seen.append((offer.id, listing.id if is_counted else None))
@@ -119,9 +126,9 @@ class Tally:
         report.offers += price is not None
         report.listed_offers += _is_on_sale(offer.fields) and not listing.is_taken_down
         if not price:
-            self.remark("Kept, but not for sale until they have a price", row)
+            self.remark(_UNPRICED, row)
         elif offer.fields["unlisted"]:
-            self.remark("Kept, but not listed, as they are drafts, archived or hidden", row)
+            self.remark(_UNPUBLISHED, row)
         if offer.is_new:
             report.added += 1
         elif offer.has_moved or offer.changed or listing.changed:
@@ -139,7 +146,14 @@ class Tally:
             self._far_off_count += 1
             if len(examples := self._far_off[new < old]) < 3:
                 display = store_currency().display
-                examples.append(f"row {row} from {display(old)} to {display(new)}")
+                examples.append(
+                    fill(
+                        gettext("row %(row)s from %(old)s to %(new)s"),
+                        row=str(row),
+                        old=display(old),
+                        new=display(new),
+                    )
+                )
 
     def note_missing(self, offers: Sequence[tuple[int, str, str]]) -> int:
         """Of these (id, listing key, SKU). A rejected row's offer is in the file all the same."""
@@ -170,8 +184,18 @@ class Tally:
         report.products += known
         for remark, rows in self._remarks.items():
             more = self._remark_counts[remark] - len(rows)
-            named = f"row{'s' * (len(rows) > 1)} {', '.join(map(str, sorted(rows)))}"
-            report.notes.append(f"{remark}: {named}{f' and {more:,} more' if more else ''}.")
+            if more:
+                note = ngettext(
+                    "%(remark)s: rows %(rows)s and %(more)s more.",
+                    "%(remark)s: rows %(rows)s and %(more)s more.",
+                    more,
+                )
+            else:
+                note = ngettext(
+                    "%(remark)s: row %(rows)s.", "%(remark)s: rows %(rows)s.", len(rows)
+                )
+            named = listed(map(str, sorted(rows)))
+            report.notes.append(fill(note, remark=gettext(remark), rows=named, more=more))
 
     def warn_of_mistakes(self, listed_before: int) -> None:
         report = self.report
@@ -179,13 +203,21 @@ class Tally:
         if self._far_off[True] or self._far_off_count > 1:
             examples = "; ".join([*self._far_off[True], *self._far_off[False]][:3])
             count = self._far_off_count
-            report.warnings.append(
-                f"{count:,} price{'s change' if count > 1 else ' changes'} "
-                f"by a factor of {FAR_OFF} or more: {examples}."
+            warning = ngettext(
+                "%(count)s price changes by a factor of %(factor)s or more: %(examples)s.",
+                "%(count)s prices change by a factor of %(factor)s or more: %(examples)s.",
+                count,
             )
+            report.warnings.append(fill(warning, count=count, factor=FAR_OFF, examples=examples))
         gone = self._taken_off + report.unlisted
         if gone >= _MANY_OFFERS and gone * 2 > listed_before:
-            report.warnings.append(f"{gone:,} of your {listed_before:,} offers leave the store.")
+            report.warnings.append(
+                fill(
+                    gettext("%(gone)s of your %(offers)s offers leave the store."),
+                    gone=gone,
+                    offers=listed_before,
+                )
+            )
 
 
 def _lowest_new_price(offer: OfferState) -> int | None:
@@ -204,25 +236,11 @@ def _example(row: int, offer: OfferState, listing: ListingState) -> Example:
     fields = offer.fields
     names = (fields["title"] or listing.fields["title"], *fields["options"].values())
     changes = [
-        _described(name, each.stored[name], each.fields[name])
+        described_change(name, each.stored[name], each.fields[name])
         for each in (offer, listing)
         for name in each.changed
         if not offer.is_new and name not in ("key", "is_draft")
     ]
     if not offer.is_new and not changes:
-        changes = ["grouping"]
+        changes = [pgettext("changed", "grouping")]
     return Example(row, fields["sku"], " · ".join(names)[:200], fields["price"], changes)
-
-
-def _described(name: str, old: Any, new: Any) -> str:
-    """A cost's amounts are left out, as staff read previews too."""
-    label = _LABELS.get(name, name.replace("_", " "))
-    if name in _MONEY:
-        old, new = (None if each is None else store_currency().display(each) for each in (old, new))
-    elif name == "unlisted":
-        old, new = (each or "published" for each in (old, new))
-    elif name == "availability":
-        old, new = (Offer.Availability(each).label.lower() for each in (old, new))
-    elif name != "stock":
-        return label
-    return f"{label} {'none' if old is None else old} → {'none' if new is None else new}"

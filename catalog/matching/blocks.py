@@ -6,6 +6,7 @@ import json
 import numpy as np
 from django.db.models import Max, TextField
 from django.db.models.functions import Cast
+from django.utils.translation import gettext
 
 from catalog.cards import catalog_write
 from catalog.matching.comparing.keys import listing_keys
@@ -14,7 +15,9 @@ from catalog.matching.pending import IDS_PER_BLOCK
 from catalog.models import KeyBlock, Listing
 from catalog.models.listings import PUBLIC
 from core.bulk import insert_rows
+from core.locales import percent
 from core.progress import Progress
+from core.sentences import fill
 
 
 def load_neighbours(progress: Progress) -> Neighbours:
@@ -30,7 +33,12 @@ def load_neighbours(progress: Progress) -> Neighbours:
         if stored := block.values_list("arrays", flat=True).first():
             parts.append(_unpacked(stored))
         else:
-            progress(f"Reading the store's listings: {number / count:.0%}")
+            progress(
+                fill(
+                    gettext("Reading the store's listings: %(share)s"),
+                    share=percent(number / count),
+                )
+            )
             parts.append(_build(number))
             block.update(arrays=_packed(parts[-1]))
     return Neighbours(parts)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
 from django.utils import timezone
+from django.utils.translation import ngettext
 
 from catalog.cards import BATCH, catalog_write, refresh_cards
 from catalog.matching.blocks import load_neighbours
@@ -15,6 +16,7 @@ from catalog.matching.regrouping import settle
 from catalog.models import Basis, Listing, Match, PendingBatch
 from core.bulk import batches, in_turns, insert_rows
 from core.progress import Progress
+from core.sentences import fill
 
 # Bounds the memory that judging takes.
 _LISTINGS_AT_ONCE = 1500
@@ -43,7 +45,7 @@ def match_by_text(shop_id: int, batch_ids: Sequence[int], progress: Progress) ->
     neighbours = load_neighbours(progress)
     done = 0
     for taken, ids in _rounds(batch_ids):
-        progress(f"Matching with other shops: {done:,} listings done")
+        progress(_progress_line(done))
         judge = Judge(shop_id, neighbours, _Store())
         verdicts = defaultdict(list)
         for verdict in judge.verdicts(ids):
@@ -54,13 +56,22 @@ def match_by_text(shop_id: int, batch_ids: Sequence[int], progress: Progress) ->
         for batch in in_turns(ids, BATCH):
             with catalog_write():
                 done += len(batch)
-                progress(f"Matching with other shops: {done:,} listings done")
+                progress(_progress_line(done))
                 touched = _unsettle(unsettled)
                 touched |= _replace(batch, list(chain.from_iterable(verdicts[i] for i in batch)))
                 products = settle(touched, newcomers=batch)
                 refresh_cards(products, reworded=products)
             unsettled = []
         PendingBatch.objects.filter(id__in=taken).delete()
+
+
+def _progress_line(done: int) -> str:
+    line = ngettext(
+        "Matching with other shops: %(count)s listing done",
+        "Matching with other shops: %(count)s listings done",
+        done,
+    )
+    return fill(line, count=done)
 
 
 def _rounds(batch_ids: Sequence[int]) -> Iterator[tuple[list[int], list[int]]]:

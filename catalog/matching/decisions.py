@@ -5,6 +5,7 @@ from itertools import product
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_noop
 
 from accounts.models import User
 from catalog.cards import catalog_write, refresh_cards
@@ -16,9 +17,10 @@ from catalog.matching.wording import adopt_wording
 from catalog.models import Basis, Listing, Match, MatchReport, Merge
 from core.bulk import insert_rows
 from core.errors import RefusalError
+from core.sentences import fill
 
 MAX_NOTE_LENGTH = 500
-_GONE = "One of these listings is no longer public."
+_GONE = gettext_noop("One of these listings is no longer public.")
 
 
 def confirm_match(pair: Pair, seen: str, user: User) -> None:
@@ -26,9 +28,11 @@ def confirm_match(pair: Pair, seen: str, user: User) -> None:
     with catalog_write():
         profiles = load_profiles(pair)
         if len(profiles) < 2:
-            raise RefusalError(_GONE)
+            raise RefusalError(gettext(_GONE))
         if seen != fingerprint(*profiles.values()):
-            raise RefusalError("A seller has changed one of these listings. Look at it again.")
+            raise RefusalError(
+                gettext("A seller has changed one of these listings. Look at it again.")
+            )
         between = matches_between(*map(_page_mates, pair))
         between.filter(state__in=(Match.State.DOUBTFUL, Match.State.REJECTED)).delete()
         _decide([pair], Match.State.CONFIRMED, user, seen)
@@ -40,9 +44,11 @@ def reject_match(pair: Pair, user: User) -> None:
     with catalog_write():
         ones, others = map(_page_mates, pair)
         if not ones or not others:
-            raise RefusalError(_GONE)
+            raise RefusalError(gettext(_GONE))
         if ones == others:
-            raise RefusalError("These two share a page by now. Undo that among the merges.")
+            raise RefusalError(
+                gettext("These two share a page by now. Undo that among the merges.")
+            )
         matches_between(ones, others).filter(state=Match.State.DOUBTFUL).delete()
         _decide([pair], Match.State.REJECTED, user)
         # Its second best may be the right one.
@@ -54,19 +60,21 @@ def undo_merge(listing_id: int, user: User) -> None:
     with catalog_write():
         mates = _page_mates(listing_id)
         if len(mates) < 2:
-            raise RefusalError("This listing no longer shares a page.")
+            raise RefusalError(gettext("This listing no longer shares a page."))
         leaving = _with_followers(listing_id, mates)
         _decide(product(leaving, mates - leaving), Match.State.REJECTED, user)
         _refresh(settle(mates, newcomers=leaving))
         alone = [id_ for id_ in mates - leaving if len(mates - leaving) == 1]
-        _open_reports([*leaving, *alone]).update(outcome="The operator has parted the listings.")
+        _open_reports([*leaving, *alone]).update(
+            outcome=gettext_noop("The operator has parted the listings.")
+        )
 
 
 def word_page_from(listing_id: int) -> None:
     with catalog_write():
         page = Listing.objects.public().filter(id=listing_id).values_list("product", flat=True)
         if not page:
-            raise RefusalError("This listing is no longer public.")
+            raise RefusalError(gettext("This listing is no longer public."))
         adopt_wording(page[0], listing_id)
         _refresh({page[0]})
 
@@ -75,18 +83,26 @@ def report_match(listing: Listing, note: str, user: User) -> None:
     """Tell the operator. Nothing moves until they decide, so a report cannot harm a rival."""
     note = " ".join(note.replace("\0", " ").split())
     if not 0 < len(note) <= MAX_NOTE_LENGTH:
-        raise RefusalError(f"Say what differs, in up to {MAX_NOTE_LENGTH} characters.")
+        raise RefusalError(
+            fill(gettext("Say what differs, in up to %(most)s characters."), most=MAX_NOTE_LENGTH)
+        )
     with catalog_write():
         if len(_page_mates(listing.id)) < 2:
-            raise RefusalError("This product does not share its page with another listing.")
+            raise RefusalError(
+                gettext("This product does not share its page with another listing.")
+            )
         if _open_reports([listing.id]).exists():
-            raise RefusalError("You have reported this match already. The operator will decide.")
+            raise RefusalError(
+                gettext("You have reported this match already. The operator will decide.")
+            )
         MatchReport.objects.create(listing=listing, user=user, note=note, time=timezone.now())
 
 
 def close_report(report_id: int) -> None:
     reports = MatchReport.objects.filter(id=report_id, outcome="")
-    reports.update(outcome="The operator has checked the page, and your listing stays on it.")
+    reports.update(
+        outcome=gettext_noop("The operator has checked the page, and your listing stays on it.")
+    )
 
 
 def _open_reports(listing_ids: Collection[int]) -> QuerySet[MatchReport]:

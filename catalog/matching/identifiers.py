@@ -19,8 +19,13 @@ def identifiers(barcodes: Iterable[str], *, brand: str, title: str) -> set[str]:
         if _IN_STORE.match(number)
         else number
         for barcode in barcodes
-        if barcode and (number := gtin(barcode) or _isbn_as_gtin(barcode))
+        if barcode and (number := barcode_number(barcode))
     }
+
+
+def barcode_number(barcode: str) -> str | None:
+    """The 14 digits by which matching knows it, if it is a valid GTIN or ISBN-10."""
+    return gtin(barcode) or _isbn_as_gtin(barcode)
 
 
 def _isbn_as_gtin(barcode: str) -> str | None:

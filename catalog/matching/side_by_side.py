@@ -6,12 +6,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
+
 from catalog.matching.comparing.vocabulary import fold, squash, usual
 from catalog.models import Listing, Offer
+from core.locales import listed
 from core.money import store_currency
+from core.sentences import fill
 
 _MOST_ATTRIBUTES = 8
 _MOST_VALUES = 4
+_LABELS = {
+    "Brand": gettext_lazy("Brand"),
+    "Model": pgettext_lazy("of a product", "Model"),
+    "Barcode": gettext_lazy("Barcode"),
+    "Condition": gettext_lazy("Condition"),
+}
 
 
 class Word(NamedTuple):
@@ -63,7 +73,7 @@ def _sides(group: Sequence[tuple[Listing, Sequence[Offer]]]) -> list[Side]:
             next(filter(None, (*listing.pictures, *(offer.picture for offer in offers))), ""),
             _price(offers),
             marked(listing.title),
-            [(name, marked(value, name)) for name, value in its.items()],
+            [(str(_LABELS.get(name, name)), marked(value, name)) for name, value in its.items()],
         )
         for (listing, offers), its in zip(group, facts, strict=True)
     ]
@@ -75,7 +85,9 @@ def _facts(listing: Listing, offers: Sequence[Offer]) -> dict[str, str]:
         "Brand": listing.brand,
         "Model": listing.model,
         "Barcode": _some(offer.barcode for offer in offers),
-        "Condition": _some(offer.condition for offer in offers if offer.condition != "new"),
+        "Condition": _some(
+            offer.get_condition_display().lower() for offer in offers if offer.condition != "new"
+        ),
         **dict(list(listing.attributes.items())[:_MOST_ATTRIBUTES]),
         **{name: _some(offer.options.get(name, "") for offer in offers) for name in options},
     }
@@ -84,14 +96,15 @@ def _facts(listing: Listing, offers: Sequence[Offer]) -> dict[str, str]:
 
 def _some(values: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(filter(None, values)))
-    return ", ".join(distinct[:_MOST_VALUES]) + " …" * (len(distinct) > _MOST_VALUES)
+    return listed(distinct[:_MOST_VALUES]) + " …" * (len(distinct) > _MOST_VALUES)
 
 
 def _price(offers: Sequence[Offer]) -> str:
     prices = {offer.price for offer in offers if offer.price}
     if not prices:
-        return "No price"
-    return "from " * (len(prices) > 1) + store_currency().display(min(prices))
+        return gettext("No price")
+    lowest = store_currency().display(min(prices))
+    return fill(gettext("from %(price)s"), price=lowest) if len(prices) > 1 else lowest
 
 
 def _plain(word: str) -> str:

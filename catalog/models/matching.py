@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy
 
+from catalog.matching.explaining import explained
 from catalog.models.listings import Listing, OrderedJSONField
 from catalog.models.products import Product
 from shops.models import Shop
@@ -53,6 +54,10 @@ class Match(models.Model):
             models.UniqueConstraint(fields=["older", "newer"], name="one_match_per_pair"),
             models.CheckConstraint(condition=Q(older__lt=F("newer")), name="older_comes_first"),
         ]
+
+    @property
+    def doubt_text(self) -> str:
+        return explained(self.doubt)
 
 
 class Merge(models.Model):

@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.utils.translation import gettext_noop
+
 from catalog.cards import catalog_write, refresh_cards
 from catalog.models import Listing, Offer, PictureFailure
 from catalog.pictures.sources import Outcome, is_web_address, recall, source_key
@@ -12,7 +14,7 @@ from catalog.pictures.storing import is_stored, own_name
 from core.bulk import insert_rows, update_rows
 
 MAX_PICTURES = 30
-NO_ADDRESS = "It is not a full web address."
+NO_ADDRESS = gettext_noop("It is not a full web address.")
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,11 @@ def _untried(image: str, due: datetime) -> Outcome:
     if is_web_address(image):
         return Outcome(retry_at=due)
     if name := own_name(image):
-        return Outcome(name) if is_stored(name) else Outcome.failure("It is not stored here.")
+        return (
+            Outcome(name)
+            if is_stored(name)
+            else Outcome.failure(gettext_noop("It is not stored here."))
+        )
     return Outcome.failure(NO_ADDRESS)
 
 

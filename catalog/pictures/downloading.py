@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from catalog.pictures.storing import MAX_BYTES, store_picture
 from core.errors import PassingError, RefusalError
+from core.sentences import in_english
 
 AT_ONCE = 8
 AT_ONCE_PER_HOST = 2
@@ -70,8 +71,9 @@ def _download_one(address: str) -> str | RefusalError:
     body = io.BytesIO()
     url = f"https:{address}" if address.startswith("//") else address
     try:
-        fetch(url, body, max_bytes=MAX_BYTES, seconds=SECONDS_PER_PICTURE)
-        with _decoding:
-            return store_picture(body.getvalue())
+        with in_english():
+            fetch(url, body, max_bytes=MAX_BYTES, seconds=SECONDS_PER_PICTURE)
+            with _decoding:
+                return store_picture(body.getvalue())
     except RefusalError as refusal:
         return type(refusal)(str(refusal))  # without its traceback, which holds the body

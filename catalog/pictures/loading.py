@@ -6,15 +6,18 @@ from pathlib import Path
 
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_noop, ngettext
 
 from catalog.cards import BATCH, catalog_write
 from catalog.models import Listing, Offer
 from catalog.pictures.attaching import attach_pictures, due_listings
 from catalog.pictures.background import queue_fetching
+from catalog.pictures.problems import shown_problem
 from catalog.pictures.sources import Outcome, is_web_address, recall, remember
 from catalog.pictures.storing import MAX_BYTES, own_name, store_picture
-from core.bulk import in_turns
+from core.bulk import in_turns, paged
 from core.errors import RefusalError
+from core.sentences import fill, in_english
 from shops.models import Shop
 
 _SCANNED_AT_ONCE = 5000
@@ -41,11 +44,18 @@ def load_pictures(
                 counts[problem] += 1
                 examples.setdefault(problem, image[:100])
     queue_fetching(shop)
-    return [
-        f"Pictures not loaded: {examples[problem]}"
-        f"{f' and {count - 1:,} more' if count > 1 else ''}. {problem}"
-        for problem, count in counts.items()
-    ]
+    return [_note(examples[problem], count - 1, problem) for problem, count in counts.items()]
+
+
+def _note(image: str, more: int, problem: str) -> str:
+    note = gettext("Pictures not loaded: %(image)s. %(problem)s")
+    if more:
+        note = ngettext(
+            "Pictures not loaded: %(image)s and %(more)s more. %(problem)s",
+            "Pictures not loaded: %(image)s and %(more)s more. %(problem)s",
+            more,
+        )
+    return fill(note, image=image, more=more, problem=shown_problem(problem))
 
 
 def _needing_no_network(shop: Shop, listing_ids: Collection[int] | None) -> Iterator[int]:
@@ -54,12 +64,11 @@ def _needing_no_network(shop: Shop, listing_ids: Collection[int] | None) -> Iter
         yield from shop.listings.filter(id__in=listing_ids).values_list("id", flat=True)
         return
     wanted = None if listing_ids is None else set(listing_ids)
-    due = Listing.objects.filter(shop=shop, pictures_due__isnull=False).order_by("id")
-    last = min(wanted) - 1 if wanted else 0
+    due = Listing.objects.filter(shop=shop, pictures_due__isnull=False)
     if wanted:
-        due = due.filter(id__lte=max(wanted))
-    while rows := list(due.filter(id__gt=last).values_list("id", "images")[:_SCANNED_AT_ONCE]):
-        scanned, last = due.filter(id__gt=last, id__lte=rows[-1][0]), rows[-1][0]
+        due = due.filter(id__range=(min(wanted), max(wanted)))
+    for rows in paged(due.values_list("id", "images"), _SCANNED_AT_ONCE):
+        scanned = due.filter(id__range=(rows[0][0], rows[-1][0]))
         by_offer = set(
             Offer.objects.filter(listing__in=scanned)
             .exclude(image="", picture="")
@@ -92,7 +101,8 @@ def _read_files(listing_ids: Collection[int], folder: Path) -> None:
         if not is_web_address(image) and not own_name(image)
     }
     loaded_before = {key for key, outcome in recall(paths).items() if outcome.name}
-    outcomes = {key: _read_file(folder, path) for key, path in paths.items()}
+    with in_english():
+        outcomes = {key: _read_file(folder, path) for key, path in paths.items()}
     remember({key: each for key, each in outcomes.items() if each.name or key not in loaded_before})
 
 
@@ -100,10 +110,10 @@ def _read_file(folder: Path, image: str) -> Outcome:
     try:
         path = (folder / image).resolve()
         if not path.is_relative_to(folder) or not path.is_file():
-            return Outcome.failure("No such file lies in the catalog's folder.")
+            return Outcome.failure(gettext_noop("No such file lies in the catalog's folder."))
         with path.open("rb") as file:
             return Outcome(store_picture(file.read(MAX_BYTES + 1)))
     except RefusalError as refusal:
         return Outcome.failure(str(refusal))
     except (OSError, ValueError, RuntimeError):  # also a null byte, or a loop of links
-        return Outcome.failure("The file cannot be read.")
+        return Outcome.failure(gettext_noop("The file cannot be read."))

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from catalog.models import PictureSource
 from core.bulk import batches, insert_rows
+from core.sentences import as_sentence
 
 FIRST_RETRY = timedelta(minutes=5)
 GIVE_UP_AFTER = timedelta(days=3)
@@ -22,7 +23,7 @@ class Outcome(NamedTuple):
 
     @classmethod
     def failure(cls, problem: str) -> "Outcome":
-        return cls(problem=f"{problem[0].upper()}{problem[1:].rstrip('.')}."[:200])
+        return cls(problem=as_sentence(problem)[:200])
 
     def after_passing(self, problem: str) -> "Outcome":
         """Each wait is as long as all the earlier ones together."""

@@ -6,15 +6,21 @@ import re
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.utils.translation import gettext, gettext_noop
 from PIL import Image, ImageOps
 
 from core.errors import RefusalError
+from core.sentences import fill
 
 MAX_BYTES = 20 * 2**20
 MAX_PIXELS = 50_000_000
 SIZES = {"large": 1200, "small": 480}
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
 _OWN_ADDRESS = re.compile(r"/pictures/([0-9a-f]{32})-(?:large|small)\.jpg")
+
+TOO_LARGE = gettext_noop("it is larger than %(most)s MB")
+TOO_MANY_PIXELS = gettext_noop("it has more than %(most)s pixels")
+NOT_A_PICTURE = gettext_noop("it is not a JPEG, PNG, WebP, AVIF or GIF picture")
 
 
 def picture_path(name: str, size: str) -> str:
@@ -37,7 +43,7 @@ def is_stored(name: str) -> bool:
 
 def store_picture(data: bytes) -> str:
     if len(data) > MAX_BYTES:
-        raise RefusalError(f"it is larger than {MAX_BYTES // 2**20} MB")
+        raise RefusalError(fill(gettext(TOO_LARGE), most=MAX_BYTES // 2**20))
     name = hashlib.sha256(data).hexdigest()[:32]
     missing = [size for size in SIZES if not default_storage.exists(picture_path(name, size))]
     if missing:
@@ -64,6 +70,6 @@ def _decode(data: bytes) -> Image.Image:
             image = Image.alpha_composite(white, image.convert("RGBA"))
         return image.convert("RGB")
     except Image.DecompressionBombError as error:
-        raise RefusalError(f"it has more than {MAX_PIXELS:,} pixels") from error
+        raise RefusalError(fill(gettext(TOO_MANY_PIXELS), most=MAX_PIXELS)) from error
     except Exception as error:  # Pillow's decoders raise all kinds at a damaged file
-        raise RefusalError("it is not a JPEG, PNG, WebP, AVIF or GIF picture") from error
+        raise RefusalError(gettext(NOT_A_PICTURE)) from error

@@ -3,6 +3,7 @@
 import secrets
 
 from django.utils.text import slugify
+from django.utils.translation import gettext
 
 from catalog.cards import catalog_write
 from catalog.matching.upkeep import queue_matching
@@ -12,6 +13,7 @@ from catalog.saving.records import MAX_VARIANTS, ListingRecord, handle_of, listi
 from catalog.saving.states import ListingState, OfferState, Pair, Target, load_listings
 from catalog.saving.writing import IDENTIFYING, changed_fields, write_targets
 from core.errors import RefusalError
+from core.sentences import fill
 from shops.models import Shop
 
 
@@ -25,7 +27,7 @@ def save_listing(shop: Shop, record: ListingRecord) -> int:
         listing.fields["key"] = _key(shop, listing)
         if listing.is_taken_down and "key" in listing.changed:  # or an upload would add it anew
             raise RefusalError(
-                "While it is taken down, it keeps its SKU, or its title if it has none."
+                gettext("While it is taken down, it keeps its SKU, or its title if it has none.")
             )
         changed = changed_fields(listing)
         write_targets(shop, [target])
@@ -42,29 +44,35 @@ def _target(shop: Shop, record: ListingRecord) -> Target:
         load_listings(shop.id, [record.id]).get(record.id) if record.id else ListingState.new("")
     )
     if listing is None:
-        raise RefusalError("This product is not in your catalog.")
+        raise RefusalError(gettext("This product is not in your catalog."))
     stored = {offer.id: offer for offer in listing.offers}
     pairs = []
     for given in record.offers:
         if given.id is None:
             listing.offers.append(OfferState.new())
         elif given.id not in stored:
-            raise RefusalError("A variant has left this product since you opened it. Reload it.")
+            raise RefusalError(
+                gettext("A variant has left this product since you opened it. Reload it.")
+            )
         pairs.append(Pair(given, stored.get(given.id, listing.offers[-1]), listing))
     return Target(record, listing, pairs)
 
 
 def _check(shop: Shop, listing: ListingState) -> None:
     if not listing.fields["title"]:
-        raise RefusalError("A product needs a title.")
+        raise RefusalError(gettext("A product needs a title."))
     if not 1 <= len(listing.offers) <= MAX_VARIANTS:
-        raise RefusalError(f"A product needs from 1 to {MAX_VARIANTS:,} variants.")
+        raise RefusalError(
+            fill(gettext("A product needs from 1 to %(most)s variants."), most=MAX_VARIANTS)
+        )
     skus = [offer.fields["sku"] for offer in listing.offers]
     new_skus = {offer.fields["sku"] for offer in listing.offers if "sku" in offer.changed} - {""}
     others = shop.offers.filter(sku__in=new_skus).exclude(listing=listing.id or 0)
     taken = [*others.values_list("sku", flat=True)[:1], *(s for s in new_skus if skus.count(s) > 1)]
     if taken:
-        raise RefusalError(f"Another of your offers has the SKU {taken[0]}.")
+        raise RefusalError(
+            fill(gettext("Another of your offers has the SKU %(sku)s."), sku=taken[0])
+        )
 
 
 def _key(shop: Shop, listing: ListingState) -> str:

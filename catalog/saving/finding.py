@@ -9,6 +9,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
+from django.utils.translation import gettext, ngettext
+
 from catalog.attributes import likeness, tidy_value
 from catalog.models import Offer
 from catalog.saving.records import (
@@ -21,6 +23,7 @@ from catalog.saving.records import (
 )
 from catalog.saving.states import ListingState, OfferState, Pair, Target, load_listings
 from core.bulk import among
+from core.sentences import fill
 from shops.models import Shop
 
 UNNAMED_OPTIONS = ("Option 1", "Option 2", "Option 3")
@@ -91,8 +94,12 @@ class Finder:
         for test in tests if len(places) > 1 else ():
             places = [each for each in places if test(each[0], each[1].fields)] or places
         if len(places) > 1:
-            reason = f"{len(places)} offers have this SKU; name one by handle, as the export does"
-            raise NotPlacedError("sku", sku, reason)
+            reason = ngettext(
+                "%(count)s offer has this SKU; name one by handle, as the export does",
+                "%(count)s offers have this SKU; name one by handle, as the export does",
+                len(places),
+            )
+            raise NotPlacedError("sku", sku, fill(reason, count=len(places)))
         return places[0]
 
     def _variants_by_title(self, record: ListingRecord) -> ListingRecord | None:
@@ -105,7 +112,7 @@ class Finder:
             return None
         self._by_key[key].take_options(record)
         if not _likeness(given) and len(self._by_key[key].offers) > 1:
-            reason = "this product has variants; name one by its SKU or its options"
+            reason = gettext("this product has variants; name one by its SKU or its options")
             raise NotPlacedError("title", record.fields["title"], reason)
         record.handle = handle_of(key)
         return record
@@ -129,14 +136,20 @@ class Finder:
         if listing is None and record.key == _title_handle(record):
             listing = _with_options(self._by_key.pop(_title_key(record), None), record)
         if listing is None and (record.is_fragment or not record.offers):
-            reason = "its product is neither in this file nor in your catalog"
-            reason = reason if record.is_fragment else "the file has no variant of this product"
+            reason = gettext("its product is neither in this file nor in your catalog")
+            reason = (
+                reason if record.is_fragment else gettext("the file has no variant of this product")
+            )
             raise NotPlacedError("handle", record.handle, reason)
         _check_title(record, listing)
         listing = listing or ListingState.new(record.key)
         paired = _pair_within(listing, record)
         if len(listing.offers) + len(record.offers) - len(paired) > MAX_VARIANTS:
-            raise NotPlacedError("handle", record.handle, f"more than {MAX_VARIANTS:,} variants")
+            raise NotPlacedError(
+                "handle",
+                record.handle,
+                fill(gettext("more than %(most)s variants"), most=MAX_VARIANTS),
+            )
         if not record.is_fragment:
             listing.fields["key"] = record.key
 
@@ -215,9 +228,9 @@ def _check_title(record: ListingRecord, listing: ListingState | None) -> None:
         if listing is None and record.spare_title:
             record.fields["title"] = record.spare_title
         elif listing is None:
-            raise NotPlacedError("title", "", "a new product needs a title")
+            raise NotPlacedError("title", "", gettext("a new product needs a title"))
         elif titles[0] == "" or (not record.handle and "" in titles and not record.is_fragment):
-            raise NotPlacedError("title", "", "it cannot be cleared")
+            raise NotPlacedError("title", "", gettext("it cannot be cleared"))
 
 
 def _likeness(given: OfferRecord) -> Hashable:

@@ -1,41 +1,36 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext, gettext_lazy
 
 from catalog.importing.formats.detection import FORMATS
-from catalog.importing.layout import AN_OPTION, ATTRIBUTE, IGNORED, ColumnMap
+from catalog.importing.layout import ColumnMap
 from catalog.models import Upload
-
-_LABELS = {
-    IGNORED: "Leave out",
-    ATTRIBUTE: "A specification, shown to shoppers",
-    AN_OPTION: "A variant's option, such as size",
-    "sku": "SKU",
-    "id": "ID",
-    "cost": "Cost, seen only by owners",
-    "list_price": "Was-price",
-    "handle": "Handle, which groups variants",
-    "product_id": "Our product ID, not imported",
-}
+from catalog.uploads.meanings import meaning_label
+from core.sentences import fill
 
 
 def unlist_missing_field() -> forms.BooleanField:
     return forms.BooleanField(
-        required=False, label="This is my whole catalog: hide the offers that it lacks"
+        required=False,
+        label=gettext_lazy("This is my whole catalog: hide the offers that it lacks"),
     )
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(label="Catalog file", max_length=255)
+    file = forms.FileField(label=gettext_lazy("Catalog file"), max_length=255)
     unlist_missing = unlist_missing_field()
 
 
 class PreviewForm(forms.Form):
     """The corrections that an owner can make before confirming."""
 
-    format = forms.ChoiceField(choices=lambda: [(n, each.title()) for n, each in FORMATS.items()])
+    format = forms.ChoiceField(
+        choices=lambda: [(n, each.title) for n, each in FORMATS.items()],
+        label=gettext_lazy("Format"),
+    )
     unlist_missing = unlist_missing_field()
-    despite_warnings = forms.BooleanField(required=False, label="This is what I mean")
+    despite_warnings = forms.BooleanField(required=False, label=gettext_lazy("This is what I mean"))
 
     def __init__(self, upload: Upload, data: Any = None) -> None:
         layout = upload.layout
@@ -47,10 +42,16 @@ class PreviewForm(forms.Form):
         for name, column in self._columns.items():
             meanings = dict.fromkeys([*layout["meanings"], column["meaning"]])
             self.fields[name] = forms.ChoiceField(
-                choices=[(each, _label(each)) for each in meanings],
+                choices=[(each, meaning_label(each)) for each in meanings],
                 initial=column["meaning"],
                 required=False,
-                widget=forms.Select({"aria-label": f"What {column['heading']} stands for"}),
+                widget=forms.Select(
+                    {
+                        "aria-label": fill(
+                            gettext("What %(heading)s stands for"), heading=column["heading"]
+                        )
+                    }
+                ),
             )
 
     def columns(self) -> list[tuple[dict[str, Any], forms.BoundField]]:
@@ -69,7 +70,3 @@ class PreviewForm(forms.Form):
             if self.cleaned_data[name] not in ("", column["meaning"])
         }
         return ColumnMap(self._upload.format, self._upload.columns | corrections)
-
-
-def _label(meaning: str) -> str:
-    return _LABELS.get(meaning) or meaning.replace("_", " ").capitalize()

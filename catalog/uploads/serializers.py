@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -24,7 +25,9 @@ class CorrectionsSerializer(Serializer):
         if not isinstance(columns, dict) or not all(
             isinstance(each, str) and "\0" not in each for pair in columns.items() for each in pair
         ):
-            raise serializers.ValidationError("Give an object of headings and column names.")
+            raise serializers.ValidationError(
+                gettext("Give an object of headings and column names.")
+            )
         return columns
 
 

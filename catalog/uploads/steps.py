@@ -5,17 +5,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
+from django.conf import settings
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from accounts.models import User
 from catalog.importing.layout import ColumnMap
 from catalog.models import Upload
-from catalog.uploads.work import WORK_ON_UPLOAD, discard_file, settle
+from catalog.uploads.work import WORK_ON_UPLOAD, discard_file, job_language, settle
 from core.errors import RefusalError
+from core.locales import language
+from core.sentences import fill
 from runs.jobs import enqueue
 from runs.models import Job
 from shops.models import Membership, Shop
@@ -66,7 +70,9 @@ def check_again(upload: Upload, column_map: ColumnMap, *, unlist_missing: bool) 
     with turn_of(upload.shop):
         upload.refresh_from_db()
         if not upload.can_be_corrected:
-            raise RefusalError("This upload can no longer be changed. Upload the file again.")
+            raise RefusalError(
+                gettext("This upload can no longer be changed. Upload the file again.")
+            )
         upload.format, upload.columns = column_map.format, dict(column_map.columns)
         upload.unlist_missing = unlist_missing
         start(upload, writes=False)
@@ -78,17 +84,30 @@ def confirm_upload(upload: Upload, *, despite_warnings: bool = False) -> None:
         upload.refresh_from_db()
         if upload.status != Upload.Status.WAITING:
             raise RefusalError(
-                f"This upload is not waiting to be confirmed: it is {upload.status}."
+                fill(
+                    gettext("This upload is not waiting to be confirmed: it is %(status)s."),
+                    status=upload.get_status_display().lower(),
+                )
             )
         warnings = upload.job.result["warnings"]
         if warnings and not despite_warnings:
-            raise RefusalError(f"Confirm that this is meant: {' '.join(warnings)}")
-        start(upload, writes=True, confirmed=warnings)
+            raise RefusalError(
+                fill(
+                    gettext("Confirm that this is meant: %(warnings)s"), warnings=" ".join(warnings)
+                )
+            )
+        # The warnings are known again by their words, so it goes on in the preview's language.
+        start(upload, writes=True, confirmed=warnings, written_in=job_language(upload.job))
 
 
 def cancel_upload(upload: Upload) -> None:
     if not _give_up(upload):
-        raise RefusalError(f"This upload cannot be cancelled: it is {upload.status}.")
+        raise RefusalError(
+            fill(
+                gettext("This upload cannot be cancelled: it is %(status)s."),
+                status=upload.get_status_display().lower(),
+            )
+        )
 
 
 @contextmanager
@@ -98,18 +117,33 @@ def turn_of(shop: Shop) -> Iterator[None]:
         yield
 
 
-def start(upload: Upload, *, writes: bool, confirmed: Sequence[str] = ()) -> None:
+def start(
+    upload: Upload, *, writes: bool, confirmed: Sequence[str] = (), written_in: str = ""
+) -> None:
     """Call in the shop's turn. `confirmed` are the warnings that the owner has waved through."""
     busy = list(upload.shop.uploads.filter(status__in=Upload.BUSY).values_list("status", flat=True))
     # Two imports at once could finish in either order, and leave the older prices standing.
     if writes and Upload.Status.IMPORTING in busy:
-        raise RefusalError("Another file is still being imported. Try again when it is done.")
+        raise RefusalError(
+            gettext("Another file is still being imported. Try again when it is done.")
+        )
     if len(busy) >= MOST_AT_ONCE:
-        raise RefusalError(f"{MOST_AT_ONCE} files are being read already. Wait for one of them.")
+        raise RefusalError(
+            fill(
+                gettext("%(most)s files are being read already. Wait for one of them."),
+                most=MOST_AT_ONCE,
+            )
+        )
     upload.status = Upload.Status.IMPORTING if writes else Upload.Status.CHECKING
     upload.percent = 0
-    upload.job = enqueue(WORK_ON_UPLOAD, {"confirmed": confirmed})
+    arguments = {"confirmed": confirmed, "language": written_in or _readers_language(upload)}
+    upload.job = enqueue(WORK_ON_UPLOAD, arguments)
     upload.save()
+
+
+def _readers_language(upload: Upload) -> str:
+    """The sender's. Once a feed is on its schedule, its reports are mailed to all the owners."""
+    return settings.LANGUAGE_CODE if upload.feed and upload.feed.is_confirmed else language()
 
 
 def _give_up(upload: Upload) -> bool:

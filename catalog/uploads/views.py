@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from accounts.access import signed_in_user
 from catalog.exporting import catalog_table
@@ -48,7 +49,7 @@ def upload(request: HttpRequest, shop: Shop, upload_id: int) -> HttpResponse:
         "shop": shop,
         "upload": found,
         "report": found.job.result,
-        "format": FORMATS[found.layout["format"]].title() if found.layout else "",
+        "format": FORMATS[found.layout["format"]].title if found.layout else "",
         "form": PreviewForm(found) if found.can_be_corrected else None,
     }
     return render(request, "seller/uploads/upload.html", context)
@@ -62,13 +63,15 @@ def _act(request: HttpRequest, upload: Upload) -> None:
         return
     form = PreviewForm(upload, request.POST)
     if not form.is_valid():
-        raise RefusalError("The page was out of date. Check the columns once more.")
+        raise RefusalError(gettext("The page was out of date. Check the columns once more."))
     if action == "confirm" and not form.is_corrected():
         steps.confirm_upload(upload, despite_warnings=form.cleaned_data["despite_warnings"])
         return
     steps.check_again(upload, form.column_map(), unlist_missing=form.cleaned_data["unlist_missing"])
     if action == "confirm":
-        messages.info(request, "You changed how the file is read, so here is a new preview.")
+        messages.info(
+            request, gettext("You changed how the file is read, so here is a new preview.")
+        )
 
 
 @member_or_operator_required

@@ -10,6 +10,7 @@ from typing import IO, Any
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.utils.translation import gettext, override
 
 from catalog.feeds.health import note_run
 from catalog.importing.importer import import_catalog
@@ -25,10 +26,20 @@ from runs.models import Job
 _FETCH_SECONDS = 600
 
 
+def job_language(job: Job) -> str:
+    """That of its report. A job that names none is from before there were translations."""
+    return str(job.arguments.get("language", "en"))
+
+
 def _work(job: Job, progress: Progress) -> dict[str, Any]:
+    with override(job_language(job)):
+        return _import(job, progress)
+
+
+def _import(job: Job, progress: Progress) -> dict[str, Any]:
     upload = Upload.objects.filter(job=job, status__in=Upload.BUSY).first()
     if upload is None or not (upload.file or upload.feed):
-        raise RefusalError("The file is no longer here. Upload it again.")
+        raise RefusalError(gettext("The file is no longer here. Upload it again."))
     if not upload.file:
         _fetch(upload, progress)
     options = ImportOptions(
@@ -48,8 +59,10 @@ def _work(job: Job, progress: Progress) -> dict[str, Any]:
             _keep(upload, "rejected_file", rejected)
     if job.attempt > 1 and not options.dry_run:
         report.notes.append(
-            "The import was interrupted and then finished. Every good row is in, but those "
-            "written before the break are counted as unchanged."
+            gettext(
+                "The import was interrupted and then finished. Every good row is in, but "
+                "those written before the break are counted as unchanged."
+            )
         )
     return {**report.as_dict(), "failure": report.failure()}
 
@@ -64,7 +77,7 @@ def _fetch(upload: Upload, progress: Progress) -> None:
     from core.fetching.client import fetch
 
     assert upload.feed
-    progress("Fetching the feed")
+    progress(gettext("Fetching the feed"))
     with TemporaryFile() as file:
         most = LIMITS.megabytes * MEGABYTE
         fetch(upload.feed.address, file, max_bytes=most, seconds=_FETCH_SECONDS)

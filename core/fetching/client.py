@@ -11,11 +11,15 @@ from urllib.parse import unquote_to_bytes, urlsplit
 import requests
 import urllib3
 from django.conf import settings
+from django.utils.translation import gettext
 from requests_hardened.ip_filter import InvalidIPAddress
 from requests_hardened.ip_filter_adapter import IPFilterAdapter
 
 from core.errors import PassingError, RefusalError
+from core.fetching import refusals
 from core.fetching.addresses import without_login
+from core.locales import number
+from core.sentences import fill
 
 MAX_ADDRESS_LENGTH = 2000
 MAX_REDIRECTS = 5
@@ -26,24 +30,26 @@ _PASSING_STATUSES = {408, 425, 429, *range(500, 600)}
 def check_address(url: str) -> None:
     """Refuse what cannot be a web address. Nothing is looked up or requested."""
     if len(url) > MAX_ADDRESS_LENGTH:
-        raise RefusalError(f"The address is longer than {MAX_ADDRESS_LENGTH:,} characters.")
+        raise RefusalError(fill(gettext(refusals.TOO_LONG), most=MAX_ADDRESS_LENGTH))
     if not url.lower().startswith(("http://", "https://")):
-        raise RefusalError("The address must start with https:// or http://.")
+        raise RefusalError(gettext("The address must start with https:// or http://."))
     try:
         requests.Request("GET", without_login(url)).prepare()
         is_valid = url.isprintable() and bool(urlsplit(url).hostname) and urlsplit(url).port != 0
     except ValueError:
         is_valid = False
     if not is_valid:
-        raise RefusalError("The address is not a valid web address.")
+        raise RefusalError(gettext("The address is not a valid web address."))
 
 
 def fetch(url: str, into: IO[bytes], *, max_bytes: int, seconds: float) -> None:
     """Write the body to `into`. After a refusal, `into` may hold a part of it."""
     if not settings.FETCH_URLS:
-        raise RefusalError("This store fetches no addresses: MARKETPLACE_FETCH_URLS is false.")
+        raise RefusalError(
+            gettext("This store fetches no addresses: MARKETPLACE_FETCH_URLS is false.")
+        )
     check_address(url)
-    too_slow = PassingError(f"The server took longer than {seconds:g} seconds.")
+    too_slow = PassingError(fill(gettext(refusals.TOO_SLOW), seconds=number(seconds, "0.###")))
     with _Deadline(seconds) as deadline:
         try:
             with _response(url, deadline) as response:
@@ -134,36 +140,44 @@ def _check_status(status: int) -> None:
     if status != HTTPStatus.OK:
         phrase = next((f" ({each.phrase})" for each in HTTPStatus if each == status), "")
         kind = PassingError if status in _PASSING_STATUSES else RefusalError
-        raise kind(f"The server answered {status}{phrase}.")
+        raise kind(fill(gettext(refusals.ANSWERED), status=f"{status}{phrase}"))
 
 
 def _copy(response: requests.Response, into: IO[bytes], max_bytes: int) -> None:
-    limit = f"{max_bytes / 2**20:,.0f} MB" if max_bytes >= 2**20 else f"{max_bytes:,} bytes"
-    too_large = RefusalError(f"The file is larger than {limit}.")
     if (response.raw.length_remaining or 0) > max_bytes:
-        raise too_large
+        raise _too_large(max_bytes)
     size = 0
     for chunk in response.iter_content(2**16):  # decompressed, a chunk at a time
         size += len(chunk)
         if size > max_bytes:
-            raise too_large
+            raise _too_large(max_bytes)
         into.write(chunk)
+
+
+def _too_large(max_bytes: int) -> RefusalError:
+    if max_bytes < 2**20:
+        return RefusalError(fill(gettext(refusals.TOO_MANY_BYTES), most=max_bytes))
+    return RefusalError(fill(gettext(refusals.TOO_MANY_MEGABYTES), most=round(max_bytes / 2**20)))
 
 
 def _refusal(error: Exception) -> RefusalError:
     match error:
         case InvalidIPAddress():
-            return RefusalError("The address leads to a private network, not to the public web.")
+            return RefusalError(
+                gettext("The address leads to a private network, not to the public web.")
+            )
         case requests.TooManyRedirects():
-            return RefusalError(f"The address redirects more than {MAX_REDIRECTS} times.")
+            return RefusalError(fill(gettext(refusals.TOO_MANY_REDIRECTS), most=MAX_REDIRECTS))
         case requests.exceptions.SSLError():
-            return RefusalError("The server's certificate or its encryption is not valid.")
+            return RefusalError(gettext("The server's certificate or its encryption is not valid."))
         case requests.exceptions.ContentDecodingError():
-            return RefusalError("The server's compressed answer is damaged.")
+            return RefusalError(gettext("The server's compressed answer is damaged."))
         case requests.exceptions.ChunkedEncodingError():
-            return PassingError("The server broke off before the end of the file.")
+            return PassingError(gettext("The server broke off before the end of the file."))
         case ValueError():
-            return RefusalError("The address, or one that it redirects to, is not a web address.")
+            return RefusalError(
+                gettext("The address, or one that it redirects to, is not a web address.")
+            )
         case requests.ConnectionError() if isinstance(error.__cause__, socket.gaierror):
-            return PassingError("No server of that name was found.")
-    return PassingError("The server could not be reached.")
+            return PassingError(gettext("No server of that name was found."))
+    return PassingError(gettext("The server could not be reached."))

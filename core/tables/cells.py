@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from django.utils.translation import gettext, gettext_noop
+
+from core.sentences import fill
 from core.tables.writing import FORMULA
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
@@ -16,7 +19,18 @@ _NO_VALUE = frozenset({"-", "–", "—", "n/a", "#n/a", "na", "nan", "none", "n
 
 
 class CellError(ValueError):
-    """The reason why a cell, and so its row, cannot be used."""
+    """The reason why a cell, and so its row, cannot be used.
+
+    It takes a message id, translated only if it is read: many are caught, even for good rows.
+    """
+
+    def __init__(self, reason: str, **values: object) -> None:
+        super().__init__(reason)
+        self._values = values
+
+    def __str__(self) -> str:
+        reason = gettext(self.args[0])
+        return fill(reason, **self._values) if self._values else reason
 
 
 class ExactNumber(str):
@@ -70,7 +84,7 @@ class Text(Reader):
         text = unicodedata.normalize("NFC", cell if cell.isprintable() else _CONTROL.sub("", cell))
         text = "\n".join(text.strip().splitlines()) if self.multiline else " ".join(text.split())
         if len(text) > self.max_length:
-            raise CellError(f"longer than {self.max_length:,} characters")
+            raise CellError(gettext_noop("longer than %(most)s characters"), most=self.max_length)
         return text or None
 
 
@@ -99,7 +113,7 @@ class Choice(Reader):
             return self.values[name]
         if means_no_value(cell):
             return None
-        raise CellError(f"not one of {self.usual}")
+        raise CellError(gettext_noop("not one of %(words)s"), words=self.usual)
 
 
 def _choice_key(text: str) -> str:

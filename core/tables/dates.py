@@ -6,8 +6,10 @@ from datetime import UTC, date, datetime, timedelta
 
 from dateutil import parser
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_noop
 
 from core.errors import RefusalError
+from core.sentences import fill
 from core.tables.cells import CellError, Reader, means_no_value
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d./:-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?\d{2,4}(?!\d)")
@@ -19,7 +21,10 @@ _NO_YEAR = datetime.fromisoformat("0004-01-01")
 
 def _zone_offset(name: str | None, offset: int | None) -> int | None:
     if name and offset is None:
-        raise CellError(f"the time zone {name} is ambiguous; write an offset such as +01:00")
+        raise CellError(
+            gettext_noop("the time zone %(zone)s is ambiguous; write an offset such as +01:00"),
+            zone=name,
+        )
     return offset
 
 
@@ -60,8 +65,15 @@ class Moment(Reader):
             self.day_first = {True}  # nobody writes the month first with dots
             return
         raise RefusalError(
-            f"Row {row}, {heading} {cell!r} is ambiguous: the day or the month could come first. "
-            "Write the dates as YYYY-MM-DD."
+            fill(
+                gettext(
+                    "Row %(row)s, %(heading)s %(cell)s is ambiguous: the day or the month "
+                    "could come first. Write the dates as YYYY-MM-DD."
+                ),
+                row=str(row),
+                heading=heading,
+                cell=repr(cell),
+            )
         )
 
     def moment(self, cell: str) -> datetime | None:
@@ -72,13 +84,13 @@ class Moment(Reader):
         except CellError:
             raise
         except (ValueError, OverflowError):
-            raise CellError("not a date; write it as YYYY-MM-DD") from None
+            raise CellError(gettext_noop("not a date; write it as YYYY-MM-DD")) from None
         if moment.year < 1900:
-            raise CellError("not a full date; write it as YYYY-MM-DD")
+            raise CellError(gettext_noop("not a full date; write it as YYYY-MM-DD"))
         if moment.tzinfo is None:
             moment = moment.replace(tzinfo=self.zone)
         if moment > self.latest:
-            raise CellError("in the future")
+            raise CellError(gettext_noop("in the future"))
         return moment
 
     def _parse(self, cell: str) -> datetime:

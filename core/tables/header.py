@@ -8,7 +8,11 @@ from functools import lru_cache
 from itertools import islice, pairwise, zip_longest
 from typing import IO
 
+from django.utils.translation import gettext
+
 from core.errors import RefusalError
+from core.locales import listed
+from core.sentences import fill
 from core.tables.cells import Reader, plain_name
 from core.tables.sources.opening import open_sheets
 from core.tables.sources.sheet import Limits, Rows, Sheet
@@ -117,14 +121,14 @@ class Header:
         same = [repr(sheet.name) for sheet, row in self.other_sheets if row is not None]
         other = [repr(sheet.name) for sheet, row in self.other_sheets if row is None]
         first = repr(self.sheet.name)
-        return [
-            *([f"Rows are numbered on through {', '.join([first, *same])}."] if same else ()),
-            *(
-                [f"Sheets not read, as their columns differ from {first}: {', '.join(other)}."]
-                if other
-                else ()
-            ),
-        ]
+        notes = []
+        if same:
+            note = gettext("Rows are numbered on through %(sheets)s.")
+            notes.append(fill(note, sheets=listed([first, *same])))
+        if other:
+            note = gettext("Sheets not read, as their columns differ from %(first)s: %(sheets)s.")
+            notes.append(fill(note, first=first, sheets=listed(other)))
+        return notes
 
 
 def find_header(file: IO[bytes], limits: Limits, known: Callable[[list[str]], int]) -> Header:
@@ -141,7 +145,7 @@ def find_header(file: IO[bytes], limits: Limits, known: Callable[[list[str]], in
         except RefusalError as refusal:  # quotes do not pair up under the wrong separator
             refusals.append(refusal)
     if not candidates:
-        raise refusals[0] if refusals else RefusalError("The file is empty.")
+        raise refusals[0] if refusals else RefusalError(gettext("The file is empty."))
 
     def merit(candidate: tuple[Sheet, int, list[str]]) -> tuple[int, int, int]:
         sheet, number, cells = candidate

@@ -8,9 +8,11 @@ from functools import lru_cache
 
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_currency_name, get_currency_symbol, is_currency
+from django.utils.translation import gettext, gettext_noop
 
 from core.errors import RefusalError
 from core.money import Currency
+from core.sentences import fill
 from core.tables.cells import CellError, ExactNumber, Reader, means_no_value
 
 LARGEST = 10**12
@@ -80,8 +82,17 @@ class Number(Reader):
         marks = self.marks or elsewhere or self.natural_marks(written)
         if len(marks) != 1:
             raise RefusalError(
-                f"Row {row}, {heading} {cell!r} is ambiguous: the {written!r} could mark decimals "
-                "or thousands. Write the column with two decimals and no thousands separator."
+                fill(
+                    gettext(
+                        "Row %(row)s, %(heading)s %(cell)s is ambiguous: the %(mark)s could mark "
+                        "decimals or thousands. Write the column with two decimals and no "
+                        "thousands separator."
+                    ),
+                    row=str(row),
+                    heading=heading,
+                    cell=repr(cell),
+                    mark=repr(written),
+                )
             )
         (self.mark,) = marks
 
@@ -90,7 +101,7 @@ class Number(Reader):
         return set()
 
     def check_unit(self, unit: str) -> None:
-        raise CellError("not a number")
+        raise CellError(gettext_noop("not a number"))
 
     def number(self, cell: str) -> Decimal | None:
         if _USUAL.fullmatch(cell) or (isinstance(cell, ExactNumber) and len(cell) < 13):
@@ -98,17 +109,17 @@ class Number(Reader):
         if means_no_value(cell):
             return None
         if not (parts := _split(cell)):
-            raise CellError("not a number")
+            raise CellError(gettext_noop("not a number"))
         for unit in (parts["before"], parts["after"]):
             if unit and unit.strip():
                 self.check_unit(unit.strip())
         mark = _shown_mark(parts["digits"]) or self.mark
         digits = re.sub(rf"[^\d{mark}]", "", parts["digits"]).replace(mark, ".")
         if digits in ("", ".") or not _WELL_FORMED[mark].fullmatch(parts["digits"]):
-            raise CellError("not a number")
+            raise CellError(gettext_noop("not a number"))
         value = Decimal(digits + (parts["exponent"] or ""))
         if value >= LARGEST:
-            raise CellError("too large")
+            raise CellError(gettext_noop("too large"))
         return -value if parts["sign"] in ("-", "−") or parts["late_sign"] else value
 
     def read(self, cell: str) -> float | None:
@@ -129,9 +140,9 @@ class Count(Number):
         if value is None:
             return None
         if value != int(value):
-            raise CellError("not a whole number")
+            raise CellError(gettext_noop("not a whole number"))
         if abs(value) >= 2**31:
-            raise CellError("too large")
+            raise CellError(gettext_noop("too large"))
         return int(value)
 
 
@@ -151,15 +162,21 @@ class Money(Number):
     def check_unit(self, unit: str) -> None:
         if not is_written_for(self.currency, unit):
             if _names_a_currency(unit):
-                raise CellError(f"in {unit}, but this store sells in {self.currency.code}")
-            raise CellError(f"not an amount in {self.currency.code}")
+                raise CellError(
+                    gettext_noop("in %(unit)s, but this store sells in %(currency)s"),
+                    unit=unit,
+                    currency=self.currency.code,
+                )
+            raise CellError(
+                gettext_noop("not an amount in %(currency)s"), currency=self.currency.code
+            )
 
     def read(self, cell: str) -> int | None:
         value = self.number(cell)
         if value is None:
             return None
         if value < 0:
-            raise CellError("cannot be negative")
+            raise CellError(gettext_noop("cannot be negative"))
         return self.currency.to_minor(value)
 
 
@@ -171,7 +188,9 @@ class SameCurrency(Reader):
 
     def read(self, cell: str) -> None:
         if not is_written_for(self.currency, cell):
-            raise CellError(f"this store sells in {self.currency.code}")
+            raise CellError(
+                gettext_noop("this store sells in %(currency)s"), currency=self.currency.code
+            )
 
 
 def is_written_for(currency: Currency, unit: str) -> bool:

@@ -6,8 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import IO, Any
 
+from django.utils.translation import gettext, gettext_noop
+
 from core.errors import RefusalError
+from core.locales import listed
 from core.progress import Progress, silent
+from core.sentences import fill
 from core.tables.cells import CellError, Reader, Text
 from core.tables.header import Column, Header, Vocabulary, find_header
 from core.tables.report import Problem, Report
@@ -51,7 +55,7 @@ class Table:
                 if at < width and cells[at]:
                     reader.observe(cells[at], self._last_row)
         if not length:
-            raise RefusalError("The file has a header but no rows.")
+            raise RefusalError(gettext("The file has a header but no rows."))
         for at, reader in observers:
             reader.settle(header.cells[at], [reader for _, reader in observers])
         return length
@@ -71,7 +75,9 @@ class Table:
         for record in self.all_records():
             report.rows += 1
             if report.rows % 1000 == 0 or report.rows == self.length:
-                progress(f"Row {report.rows:,} of {self.length:,}")
+                progress(
+                    fill(gettext("Row %(done)s of %(rows)s"), done=report.rows, rows=self.length)
+                )
             if record.problem:
                 report.add(record.problem)
             else:
@@ -97,7 +103,7 @@ class Table:
                 try:
                     value = read(cell) if cell and cell != CLEAR else None
                     if value is None and column.required:
-                        raise CellError("a value is needed")
+                        raise CellError(gettext_noop("a value is needed"))
                 except CellError as error:
                     if column.is_lenient:
                         record.extras[_name(self.header.cells[at])] = _name(cell)
@@ -118,7 +124,10 @@ class Table:
         # Some programs end every row with a separator. One longer row has shifted cells.
         usual = max(sorted(self._widths), key=self._widths.__getitem__)
         if len(cells) > max(width, usual) or any(cells[width:]):
-            return f"more cells than the header; quote values with {self.header.sheet.separator!r}"
+            return fill(
+                gettext("more cells than the header; quote values with %(separator)s"),
+                separator=repr(self.header.sheet.separator),
+            )
         is_only_short_one = len(self._widths) == 2 and self._widths[len(cells)] == 1
         if (
             number == self._last_row
@@ -126,7 +135,7 @@ class Table:
             and len(cells) < width
             and self.length > 5
         ):
-            return "fewer cells than every other row; the file may be cut short"
+            return gettext("fewer cells than every other row; the file may be cut short")
         return ""
 
 
@@ -141,11 +150,17 @@ def open_table(
     header = find_header(file, limits, lambda cells: len(vocabulary.columns(cells)))
     known = vocabulary.columns(header.cells)
     if not known:
-        expected = ", ".join(column.name for column in columns[:5])
-        raise RefusalError(f"No header row was found. Expected columns such as {expected}.")
+        expected = listed(column.name for column in columns[:5])
+        raise RefusalError(
+            fill(
+                gettext("No header row was found. Expected columns such as %(columns)s."),
+                columns=expected,
+            )
+        )
     if missing := [each.name for each in columns if each.required and each not in known.values()]:
-        hint = unrecognised(header, known)
-        raise RefusalError(f"The header in row {header.row} lacks: {', '.join(missing)}.{hint}")
+        lacks = gettext("The header in row %(row)s lacks: %(columns)s.")
+        refusal = fill(lacks, row=str(header.row), columns=listed(missing))
+        raise RefusalError(refusal + unrecognised(header, known))
     extras = {
         at: Column(name, reader, is_extra=True)
         for at, name in other_headings(header, known).items()
@@ -167,7 +182,8 @@ def other_headings(header: Header, known: Collection[int]) -> dict[int, str]:
 
 def unrecognised(header: Header, known: Collection[int]) -> str:
     names = [repr(name[:40]) for name in other_headings(header, known).values()]
-    return f" Not recognised: {', '.join(names[:10])}." if names else ""
+    hint = fill(gettext("Not recognised: %(headings)s."), headings=listed(names[:10]))
+    return f" {hint}" if names else ""
 
 
 def _name(cell: str) -> str:
@@ -181,6 +197,13 @@ def _refuse_repeated_headings(header: Header, columns: Mapping[int, Column]) -> 
             continue
         if (first := seen.setdefault(column.name, at)) != at:
             raise RefusalError(
-                f"The columns {header.cells[first]!r} and {header.cells[at]!r} both stand for "
-                f"{column.name}. Remove or rename one."
+                fill(
+                    gettext(
+                        "The columns %(first)s and %(second)s both stand for %(column)s. Remove "
+                        "or rename one."
+                    ),
+                    first=repr(header.cells[first]),
+                    second=repr(header.cells[at]),
+                    column=column.name,
+                )
             )

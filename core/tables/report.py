@@ -2,6 +2,10 @@ from bisect import insort
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
+from django.utils.translation import gettext
+
+from core.sentences import fill
+
 MAX_PROBLEMS = 1000
 
 
@@ -13,9 +17,12 @@ class Problem:
     reason: str
 
     def __str__(self) -> str:
-        column = f", {self.column}" if self.column else ""
-        value = f" {self.value!r}" if self.value else ""
-        return f"Row {self.row}{column}{value}: {self.reason}."
+        cell = f"{self.column} {self.value!r}".lstrip() if self.value else self.column
+        values = {"row": self.row, "cell": cell, "reason": self.reason}
+        if cell:
+            # Translators: the cell is a column's name, and what the row has in it.
+            return gettext("Row %(row)s, %(cell)s: %(reason)s.") % values
+        return gettext("Row %(row)s: %(reason)s.") % values
 
 
 @dataclass
@@ -41,7 +48,10 @@ class Report:
     def failure(self) -> str:
         if self.has_good_rows():
             return ""
-        return f"No row could be imported. {[*self.problems, *self.notes, ''][0]}"
+        return fill(
+            gettext("No row could be imported. %(reason)s"),
+            reason=[*self.problems, *self.notes, ""][0],
+        )
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)

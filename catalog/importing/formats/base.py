@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
+from django.utils.functional import Promise
+
 from catalog.importing.formats import readers
 from catalog.importing.formats.headings import Tax, price_stems
 from catalog.importing.formats.vocabulary import listed, word_file, words
@@ -51,6 +53,7 @@ class Amount(NamedTuple):
 
 class Format:
     name: ClassVar[str]
+    title: ClassVar[Promise]
     # Where a cell that is not understood becomes an attribute, and does not cost its row.
     lenient_columns: ClassVar[tuple[str, ...]] = ()
     spare_columns: ClassVar[tuple[str, ...]] = ("barcode", "image")
@@ -58,10 +61,6 @@ class Format:
     def __init__(self) -> None:
         # The names of the columns that this file has, once they are known.
         self.present: set[str] = set()
-
-    @classmethod
-    def title(cls) -> str:
-        return str(word_file(cls.name)["title"])
 
     @classmethod
     def signs(cls) -> set[str]:

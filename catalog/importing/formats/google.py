@@ -3,6 +3,8 @@
 import re
 from datetime import datetime
 
+from django.utils.translation import gettext_lazy, gettext_noop
+
 from catalog.importing.formats import readers
 from catalog.importing.formats.headings import is_for_shoppers
 from catalog.importing.formats.plain import Plain
@@ -19,7 +21,7 @@ class _SaleDates(Reader):
 
     def read(self, cell: str) -> tuple[datetime | None, datetime | None]:
         if cell.count("/") != 1:
-            raise CellError("not two dates with a slash between them")
+            raise CellError(gettext_noop("not two dates with a slash between them"))
         start, end = (each.strip() for each in cell.split("/"))
         return self._start.read(start) if start else None, self._end.read(end) if end else None
 
@@ -34,6 +36,7 @@ class _Structured(Text):
 
 class Google(Plain):
     name = "google"
+    title = gettext_lazy("Google Merchant feed")
     spare_columns = (*Plain.spare_columns, "category")
 
     def __init__(self) -> None:

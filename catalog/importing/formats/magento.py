@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from django.utils.translation import gettext_lazy, gettext_noop
+
 from catalog.importing.formats import readers
 from catalog.importing.formats.base import ENOUGH_SIGNS, Format, allow_backorders, attribute_column
 from catalog.importing.formats.headings import is_for_shoppers
@@ -24,6 +26,9 @@ _STOCK_SOURCES = {"sourcecode", "sku", "quantity"}
 _SOLD_HERE = ("simple", "virtual", "downloadable")
 _NOT_VISIBLE = ("not visible individually", "1")
 _AMONG_ATTRIBUTES = ("brand", "barcode", "model", "cost", "condition")
+_NOT_SOLD_REMARK = gettext_noop(
+    "Grouped, bundle and other products that are not sold as such, were passed over"
+)
 
 
 class _CategoryPath(readers.CategoryPath):
@@ -48,6 +53,7 @@ class _Timestamp(Moment):
 
 class Magento(Format):
     name = "magento"
+    title = gettext_lazy("Magento export")
     spare_columns = (*Format.spare_columns, "timestamp")
 
     def __init__(self) -> None:
@@ -127,7 +133,7 @@ class Magento(Format):
             piece.describe_product()
             piece.offer = None
         elif kind not in _SOLD_HERE:
-            piece.skip("Grouped, bundle and other products that are not sold as such")
+            piece.skip(_NOT_SOLD_REMARK)
         elif is_hidden:
             piece.role = Role.VARIANT
         return piece

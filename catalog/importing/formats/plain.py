@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from django.utils.translation import gettext_lazy, gettext_noop
+
 from catalog.importing.formats import readers
 from catalog.importing.formats.base import PRICES, Format, attribute_column, option_column
 from catalog.importing.formats.headings import (
@@ -23,10 +25,13 @@ _PREFIXED = re.compile(r"(attribute|option)\s*:\s*(.+)", re.I)
 _LONGEST_NAME = 200
 _NAMES = ("sku", "title", "description")
 _SECTION_NAME = re.compile(r"[^\n.!@]{2,60}")
+_TOTALS_REMARK = gettext_noop("Totals, which are no products, were passed over")
+_HEADINGS_REMARK = gettext_noop("Headings and remarks between the products, were passed over")
 
 
 class Plain(Format):
     name = "plain"
+    title = gettext_lazy("Price list")
     lenient_columns = ("status", "availability", "hidden")
 
     def __init__(self) -> None:
@@ -124,12 +129,12 @@ class Plain(Format):
             return
         name = next(filter(None, map(values.get, (*_NAMES, "category"))), "")
         if spaced(name[:30]) in words("plain", "totals"):
-            piece.skip("Totals, which are no products")
+            piece.skip(_TOTALS_REMARK)
         elif name and len(values) == 1 and not (record.extras or record.problem):
             # Without SKUs and prices around it, a lone title is a product like the others.
             stands_out = "sku" in self.present and not self.present.isdisjoint(PRICES)
             is_sku = "sku" in values and " " not in name and any(map(str.isdigit, name))
             if (stands_out and not is_sku) or "category" in values:
-                piece.skip("Headings and remarks between the products")
+                piece.skip(_HEADINGS_REMARK)
                 is_name = _SECTION_NAME.fullmatch(name) and not names_a_price(name)
                 self._section = name.strip(" :-=*") if is_name else ""

@@ -6,6 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import chain, islice
 from typing import Any
 
+from django.utils.translation import gettext, gettext_lazy
+
 from catalog.importing.formats import readers
 from catalog.importing.formats.base import ENOUGH_SIGNS, PRICES, Format, allow_backorders, hide
 from catalog.importing.formats.headings import is_for_shoppers, names_a_price
@@ -41,6 +43,7 @@ class _Percent(Number):
 
 class PrestaShop(Format):
     name = "prestashop"
+    title = gettext_lazy("PrestaShop export")
     _has_position = False
 
     def readers(self) -> dict[str, Reader]:
@@ -77,8 +80,11 @@ class PrestaShop(Format):
     def check(self) -> None:
         if "surcharge" in self.present:
             raise RefusalError(
-                "PrestaShop's combinations file has only price differences. Give the variants "
-                "as a Google feed, or as a list with a handle and a full price in each row."
+                gettext(
+                    "PrestaShop's combinations file has only price differences. Give the "
+                    "variants as a Google feed, or as a list with a handle and a full price "
+                    "in each row."
+                )
             )
         if not self.present.isdisjoint(("discount", "discount_percent")):
             self.present.add("sale_price")
@@ -96,7 +102,9 @@ class PrestaShop(Format):
 
     def notes(self) -> Iterator[str]:
         if "status" not in self.present and "title" in self.present:
-            yield "The file does not say which products are disabled, so new ones are all listed."
+            yield gettext(
+                "The file does not say which products are disabled, so new ones are all listed."
+            )
 
     def piece(self, record: Record) -> Piece:
         values = record.values

@@ -11,6 +11,7 @@ from typing import Any
 
 import nh3
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from catalog.categories import SEPARATOR
 from catalog.categories.names import MAX_DEPTH
@@ -116,9 +117,9 @@ class CategoryPath(Text):
         ]
         levels = self.best(paths)
         if len(levels) > MAX_DEPTH:
-            raise CellError(f"more than {MAX_DEPTH} levels deep")
+            raise CellError(gettext_noop("more than %(most)s levels deep"), most=MAX_DEPTH)
         if any(len(level) > 100 for level in levels):
-            raise CellError("a level's name is longer than 100 characters")
+            raise CellError(gettext_noop("a level's name is longer than 100 characters"))
         return SEPARATOR.join(levels) or None
 
     def best(self, paths: Sequence[list[str]]) -> list[str]:
@@ -162,7 +163,7 @@ class PackedAttributes(Reader):
                 if n.strip()
             }
         except (ValueError, TypeError, AttributeError, RecursionError):
-            raise CellError("not a JSON object of names and short texts") from None
+            raise CellError(gettext_noop("not a JSON object of names and short texts")) from None
 
 
 class Id(Code):
@@ -321,7 +322,7 @@ class Stock(Count):
         try:
             return Elsewhere({"stock": None, "availability": self.words.read(cell)})
         except CellError:
-            raise CellError("not a number") from None
+            raise CellError(gettext_noop("not a number")) from None
 
 
 class StockOrPackSize(Stock):

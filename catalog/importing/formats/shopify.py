@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from django.utils.translation import gettext, gettext_lazy
+
 from catalog.importing.formats import readers
 from catalog.importing.formats.base import Format, allow_backorders, attribute_column, hide
 from catalog.importing.pieces import Piece, Role
@@ -33,6 +35,7 @@ class _LocationStock(Count):
 
 class Shopify(Format):
     name = "shopify"
+    title = gettext_lazy("Shopify export")
     spare_columns = (*Format.spare_columns, "category", "stock")
 
     def readers(self) -> dict[str, Reader]:
@@ -61,7 +64,9 @@ class Shopify(Format):
 
     def notes(self) -> Iterator[str]:
         if "tracker" in self.present and "stock" not in self.present:
-            yield "The file has no quantities. Upload Shopify's inventory export to count stock."
+            yield gettext(
+                "The file has no quantities. Upload Shopify's inventory export to count stock."
+            )
 
     def piece(self, record: Record) -> Piece:
         values = record.values

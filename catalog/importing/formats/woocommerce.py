@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from django.utils.translation import gettext_lazy, gettext_noop
+
 from catalog.importing.formats import readers
 from catalog.importing.formats.base import ENOUGH_SIGNS, Format, allow_backorders, hide
 from catalog.importing.formats.headings import is_for_shoppers
@@ -42,6 +44,12 @@ _AFTER_LENGTHS = (
     "",
     "parent",
 )
+_NO_PARENT_REMARK = gettext_noop(
+    "Variable products, in a file without the Parent column, were passed over"
+)
+_NOT_SOLD_REMARK = gettext_noop(
+    "Grouped, external and other products that are not sold as such, were passed over"
+)
 
 
 class _Description(readers.Description):
@@ -56,6 +64,7 @@ class _Stock(readers.Stock):
 
 class WooCommerce(Format):
     name = "woocommerce"
+    title = gettext_lazy("WooCommerce export")
 
     def __init__(self) -> None:
         super().__init__()
@@ -152,7 +161,7 @@ class WooCommerce(Format):
         piece.handle = own_id
         if "variable" in kinds and "parent" not in self.present:
             piece.handle, offer["sku"] = "", ""  # its variations are found by their own SKUs
-            piece.skip("Variable products, in a file without the Parent column")
+            piece.skip(_NO_PARENT_REMARK)
         elif "variable" in kinds:
             piece.handle = own_id or offer.get("sku", "")
             piece.aliases = [listing_key(handle=offer["sku"])] if offer.get("sku") else []
@@ -160,7 +169,7 @@ class WooCommerce(Format):
             piece.offer = None
         # Without Parent it may be any list, and its Type a kind of goods.
         elif kinds & _NOT_SOLD or (kinds - _SOLD_HERE and "parent" in self.present):
-            piece.skip("Grouped, external and other products that are not sold as such")
+            piece.skip(_NOT_SOLD_REMARK)
         return piece
 
     def _attributes(self, values: dict[str, Any]) -> Iterator[tuple[str, str, bool]]:

@@ -16,9 +16,10 @@ from catalog.matching.comparing.differences import (
     price_ratio,
 )
 from catalog.matching.comparing.profiles import Profile
+from catalog.matching.comparing.reasons import gettext_noop
 from catalog.matching.comparing.vocabulary import AFTERMARKET, WORD, fold
 
-PRICES_APART = "The prices are far apart"
+PRICES_APART = gettext_noop("The prices are far apart")
 _DISTANT_PRICES = 2.4
 
 _TOKEN = re.compile(r"(?<!\S)[-+](?=\d+[.,]\d)[\d.,]+|\d+(?:[.,]\d+)?|[^\W\d_]+")
@@ -47,9 +48,9 @@ def cautions(one: Profile, other: Profile) -> Iterator[str]:
         return
     ours, theirs = _TOKEN.findall(one.text), _TOKEN.findall(other.text)
     if _places_of_own_numbers(one, ours, theirs) & _places_of_own_numbers(other, theirs, ours):
-        yield "They give different numbers in the same place"
+        yield gettext_noop("They give different numbers in the same place")
     if any(_is_turned_round(ours, theirs, pivot) for pivot in _PIVOTS):
-        yield "They name the same things the other way round"
+        yield gettext_noop("They name the same things the other way round")
     are_priced_apart = (price_ratio(one, other) or 1) > CLOSE_PRICES
     for own, rest in ((one, other), (other, one)):
         for pattern in (_ANOTHER_THING, *[_PERHAPS_ANOTHER] * are_priced_apart):
@@ -60,7 +61,7 @@ def cautions(one: Profile, other: Profile) -> Iterator[str]:
         if not all(map(rest.spelling.has, added)) or (
             is_without_lens and _LENS.search(own.text) and not _BODY.search(own.text)
         ):
-            yield "One may be a bundle"
+            yield gettext_noop("One may be a bundle")
 
 
 def barcode_cautions(one: Profile, other: Profile) -> Iterator[str]:

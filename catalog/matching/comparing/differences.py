@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from math import isclose
 
+from catalog.matching.comparing import reasons
 from catalog.matching.comparing.profiles import Profile, dimension_of
 from catalog.matching.comparing.quantities import Measure, read_quantities
+from catalog.matching.comparing.reasons import gettext_noop
 from catalog.matching.comparing.vocabulary import fold, squash, usual_words
 from catalog.matching.identifiers import is_worldwide
 
 # The ratio within which prices speak for a match.
 CLOSE_PRICES = 1.35
-ONE_IS_A_COPY = "Only one is a compatible or remanufactured part"
+ONE_IS_A_COPY = gettext_noop("Only one is a compatible or remanufactured part")
 
 _CONVERSIONS = (2.54, 10, 12, 25.4, 30.48, 100, 1000)
 _LARGEST_IN_A_NAME = 19
@@ -22,13 +24,16 @@ _KINDS = {"contents": "size or weight", "storage": "capacity", "count": "pack co
 
 def contradictions(one: Profile, other: Profile) -> list[str]:
     """Each in words for the operator. Saying less is no contradiction, save about a pack."""
-    found = [f"The {name} differs" for name in sorted(set(_differing(one, other)))]
+    found = [
+        reasons.DIMENSION_DIFFERS % {"dimension": name}
+        for name in sorted(set(_differing(one, other)))
+    ]
     if one.is_aftermarket != other.is_aftermarket:
         found.append(ONE_IS_A_COPY)
     if one.is_second_hand_as_new != other.is_second_hand_as_new:
-        found.append("One is called second-hand, but offered as new")
+        found.append(gettext_noop("One is called second-hand, but offered as new"))
     if one.axes != other.axes and not _joins_its_family(one, other):
-        found.append("One has variants that the other has not")
+        found.append(gettext_noop("One has variants that the other has not"))
     return found
 
 
@@ -136,4 +141,4 @@ def price_ratio(one: Profile, other: Profile) -> float | None:
 
 
 def only_one_says(word: str) -> str:
-    return f"Only one says “{word[:60]}”"
+    return reasons.ONLY_ONE_SAYS % {"word": word[:60]}

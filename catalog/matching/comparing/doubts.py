@@ -6,6 +6,7 @@ The less a model code proves, the more the rest must agree.
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from catalog.matching.comparing import reasons
 from catalog.matching.comparing.brands import Brand
 from catalog.matching.comparing.cautions import PRICES_APART, cautions
 from catalog.matching.comparing.codes import is_specific, names_a_series
@@ -19,6 +20,7 @@ from catalog.matching.comparing.differences import (
 )
 from catalog.matching.comparing.evidence import Evidence
 from catalog.matching.comparing.profiles import Profile
+from catalog.matching.comparing.reasons import gettext_noop
 from catalog.matching.comparing.relations import Code, have_codes_of_their_own
 from catalog.matching.comparing.vocabulary import ACCESSORIES, AFTER_CODES, EDITIONS
 
@@ -26,7 +28,7 @@ from catalog.matching.comparing.vocabulary import ACCESSORIES, AFTER_CODES, EDIT
 _DEAREST_BY_COLUMNS, _DEAREST_BY_CODE, _DEAREST_BY_TEXT = 5, 2.5, 1.8
 # How alike titles must be to bear out a code that does not prove enough alone.
 _ALIKE, _VERY_ALIKE = 0.55, 0.7
-_OTHER_NUMBERS = "They do not state the same sizes and numbers"
+_OTHER_NUMBERS = gettext_noop("They do not state the same sizes and numbers")
 
 
 def doubt(pair: Evidence, namesakes: Sequence[Evidence] = ()) -> str:
@@ -99,12 +101,16 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
     one, other = pair.one, pair.other
     yield from pair.contradictions
     if have_other_barcodes(one, other):
-        yield "The barcodes differ"
+        yield gettext_noop("The barcodes differ")
     if pair.brand is not Brand.SAME and not _is_brand_implied(pair):
-        yield "The brands differ" if pair.brand is Brand.OTHER else "The brand is unclear"
+        yield (
+            gettext_noop("The brands differ")
+            if pair.brand is Brand.OTHER
+            else gettext_noop("The brand is unclear")
+        )
     is_series = not pair.is_code_declared and have_codes_of_their_own(one, other)
     if pair.has_sibling_codes or pair.code in (Code.EXTENDED, Code.OTHER) or is_series:
-        yield "The model codes differ"
+        yield reasons.OTHER_CODES
     if _may_name_a_series(pair):
         if all(pair.stray_numbers):
             yield _OTHER_NUMBERS
@@ -112,7 +118,7 @@ def _despite_a_code(pair: Evidence) -> Iterator[str]:
     if (pair.price_ratio or 1) > _dearest(pair):
         yield PRICES_APART
     if one.variants and one.variants.isdisjoint(other.variants):
-        yield "They have no variant in common"
+        yield gettext_noop("They have no variant in common")
     yield from _about_accessories(pair)
     yield from cautions(one, other)
     for ours, _, strays in _sides(pair):
@@ -163,18 +169,18 @@ def _about_accessories(pair: Evidence) -> Iterator[str]:
         for code in pair.shared_codes:
             is_fitted = ours.fitted.has(code) and not theirs.fitted.has(code)
             if is_fitted and any(map(ours.fitted.has, theirs.brand_words[:1])):
-                yield "One may be made to fit the other"
+                yield gettext_noop("One may be made to fit the other")
 
 
 def _about_the_variant(pair: Evidence) -> Iterator[str]:
     one, other = pair.one, pair.other
     for name in differing_details(one, other):
-        yield f"“{name[:60]}” differs"
+        yield reasons.DETAIL_DIFFERS % {"name": name[:60]}
     kinds = {each.kind for each in unmatched(one, other) + unmatched(other, one)}
     if all(pair.stray_numbers) or kinds & {"storage", "contents"}:
         yield _OTHER_NUMBERS
     for dimension, _, _ in unequal_statements(one, other):
-        yield f"They do not state the same {dimension}"
+        yield reasons.DIMENSION_UNSTATED % {"dimension": dimension}
     yield from map(only_one_says, sorted(pair.stray_editions))
 
 
@@ -188,7 +194,7 @@ def _about_the_rest(pair: Evidence, strays: set[str]) -> Iterator[str]:
     yield from map(only_one_says, sorted(strays))
     said = min(len(each.terms) + len(each.quantities.numbers) for each in (pair.one, pair.other))
     if said < (3 if pair.one.maker or pair.other.maker else 4):
-        yield "The titles say too little"
+        yield gettext_noop("The titles say too little")
 
 
 def _sides(pair: Evidence) -> Iterator[tuple[Profile, Profile, set[str]]]:

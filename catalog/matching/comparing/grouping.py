@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
+from catalog.matching.comparing import reasons
 from catalog.matching.comparing.cautions import barcode_cautions
 from catalog.matching.comparing.differences import contradictions
 from catalog.matching.comparing.evidence import could_be_one
 from catalog.matching.comparing.profiles import Profile
+from catalog.matching.comparing.reasons import gettext_noop
 from catalog.matching.comparing.relations import have_sibling_codes
 from catalog.matching.identifiers import is_counted_up
 
@@ -92,7 +94,7 @@ class Grouping:
         shops = [{self._profiles[id_].shop_id for id_ in page} for page in (ours, theirs)]
         if ours is theirs or shops[0].isdisjoint(shops[1]):
             return ""
-        return "One shop would have two listings on the page"
+        return gettext_noop("One shop would have two listings on the page")
 
     def _objection(self, link: Link, sure: Collection[Pair]) -> str:
         ours, theirs = self._parts[link.one], self._parts[link.other]
@@ -106,10 +108,10 @@ class Grouping:
             elif pair_of(*ids) in sure or could_be_one(one, other):
                 continue
             else:
-                doubt = next(iter(contradictions(one, other)), "They have too little in common")
+                doubt = next(iter(contradictions(one, other)), reasons.TOO_LITTLE_IN_COMMON)
             if doubt:
                 is_direct = ids == (link.one, link.other)
-                return doubt if is_direct else f"{doubt}, among the listings that would meet"
+                return doubt if is_direct else reasons.AMONG_OTHERS % {"reason": doubt}
         return ""
 
     def _join(self, link: Link) -> None:
@@ -146,8 +148,8 @@ def _against_barcode(one: Profile, other: Profile) -> str:
     if found := next(chain(contradictions(one, other), barcode_cautions(one, other)), ""):
         return found
     if one.stated_code and other.stated_code and have_sibling_codes(one, other):
-        return "The model codes differ"
+        return reasons.OTHER_CODES
     is_suspect = len({one.maker, other.maker} - {""}) > 1 or any(map(is_counted_up, one.barcodes))
     if is_suspect and one.terms.isdisjoint(other.terms):
-        return "They share nothing but the barcode"
+        return gettext_noop("They share nothing but the barcode")
     return ""

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from catalog.matching.comparing import reasons
 from catalog.matching.comparing.codes import is_specific
 from catalog.matching.comparing.differences import contradictions, have_other_barcodes
 from catalog.matching.comparing.doubts import doubt, is_stand_in
 from catalog.matching.comparing.evidence import Evidence
 from catalog.matching.comparing.neighbours import Neighbours
 from catalog.matching.comparing.profiles import Profile
+from catalog.matching.comparing.reasons import gettext_noop
 from catalog.matching.comparing.relations import Code, have_sibling_codes
 
 # A pair's confidence is its score, plus this share of its lead over the next best, up to a cap.
@@ -22,7 +24,7 @@ SIZE_WEIGHT, USUAL_SIZE = 0.5, 3500
 MERGE_FROM = 2.5
 # With a smaller lead, another listing fits as well.
 CLEAR_LEAD = 1.0
-AMBIGUOUS = "Another listing fits as well"
+AMBIGUOUS = gettext_noop("Another listing fits as well")
 
 
 class Verdict(NamedTuple):
@@ -180,5 +182,5 @@ def _verdict(pair: Evidence, rivals: Sequence[Evidence], bar: float) -> Verdict 
     if not why and lead < CLEAR_LEAD:
         why = AMBIGUOUS
     if not why and confidence < MERGE_FROM:
-        why = "They have too little in common"
+        why = reasons.TOO_LITTLE_IN_COMMON
     return Verdict(pair.one, pair.other, confidence, pair.code is Code.SAME, why)

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO
 
+from django.utils.translation import gettext
+
 from core.errors import RefusalError
+from core.sentences import fill
 from core.tables.sources.sheet import MEGABYTE, Rows, Sheet
 
 _SEPARATORS = ",;\t|"
@@ -29,9 +32,13 @@ def _rows(text: Callable[[], IO[str]], separator: str) -> Rows:
             if any(cells):
                 yield number, cells
             elif (empty := empty + 1) > MOST_EMPTY_ROWS:
-                raise RefusalError(f"The file has more than {MOST_EMPTY_ROWS:,} empty rows.")
+                raise RefusalError(
+                    fill(
+                        gettext("The file has more than %(most)s empty rows."), most=MOST_EMPTY_ROWS
+                    )
+                )
     except UnicodeError as error:
-        raise RefusalError("The file mixes text encodings. Save it as UTF-8.") from error
+        raise RefusalError(gettext("The file mixes text encodings. Save it as UTF-8.")) from error
 
 
 def _records(text: IO[str], separator: str) -> Iterator[list[str]]:
@@ -41,7 +48,12 @@ def _records(text: IO[str], separator: str) -> Iterator[list[str]]:
     def lines() -> Iterator[str]:
         while line := put_back.popleft() if put_back else text.readline(_LONGEST_LINE):
             if len(line) == _LONGEST_LINE:
-                raise RefusalError(f"The file has a line of over {_LONGEST_LINE // MEGABYTE} MB.")
+                raise RefusalError(
+                    fill(
+                        gettext("The file has a line of over %(most)s MB."),
+                        most=_LONGEST_LINE // MEGABYTE,
+                    )
+                )
             line = line.replace("\0", "")  # PostgreSQL stores none
             taken.append(line)
             yield line
@@ -64,8 +76,13 @@ def _records(text: IO[str], separator: str) -> Iterator[list[str]]:
             record = taken[0].split(separator)
             if len(record) != width or len(taken[0]) > MEGABYTE or separator == ",":
                 raise RefusalError(
-                    f"Row {number} opens a quote that is not closed properly, "
-                    "or has a cell of over 1 MB."
+                    fill(
+                        gettext(
+                            "Row %(row)s opens a quote that is not closed properly, "
+                            "or has a cell of over 1 MB."
+                        ),
+                        row=str(number),
+                    )
                 ) from error
             put_back.extendleft(reversed(taken[1:]))
             taken.clear()

@@ -8,8 +8,10 @@ import zlib
 from typing import IO
 
 import chardet
+from django.utils.translation import gettext, ngettext
 
 from core.errors import RefusalError
+from core.sentences import fill
 from core.tables.sources.delimited import MOST_EMPTY_ROWS, delimited_sheets
 from core.tables.sources.sheet import MEGABYTE, Limits, Sheet
 from core.tables.sources.workbook import workbook_sheets
@@ -32,13 +34,17 @@ def open_sheets(file: IO[bytes], limits: Limits) -> list[Sheet]:
             if _WORKBOOK_PARTS.isdisjoint(archive.namelist()):
                 data = _within(limits, _only_file(archive))
     except _DAMAGE as error:
-        raise RefusalError(f"The compressed file is damaged or cut short: {error}.") from error
+        raise RefusalError(
+            fill(gettext("The compressed file is damaged or cut short: %(cause)s."), cause=error)
+        ) from error
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return workbook_sheets(data)
 
     encoding = chardet.detect(_telling(data), max_bytes=MEGABYTE, prefer_superset=True)["encoding"]
     if encoding is None:
-        raise RefusalError("This is not a text file, a workbook or a feed. Save it as CSV.")
+        raise RefusalError(
+            gettext("This is not a text file, a workbook or a feed. Save it as CSV.")
+        )
 
     def text() -> IO[str]:
         return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
@@ -73,10 +79,15 @@ def _only_file(archive: zipfile.ZipFile) -> IO[bytes]:
         if not each.is_dir() and not each.filename.rpartition("/")[2].startswith(".")
     ]
     if len(files) != 1:
-        raise RefusalError(f"The zip archive holds {len(files)} files. Send one at a time.")
+        refusal = ngettext(
+            "The zip archive holds %(count)s file. Send one at a time.",
+            "The zip archive holds %(count)s files. Send one at a time.",
+            len(files),
+        )
+        raise RefusalError(fill(refusal, count=len(files)))
     if files[0].flag_bits & 1:
-        raise RefusalError("The zip archive is locked with a password.")
+        raise RefusalError(gettext("The zip archive is locked with a password."))
     if files[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # The other methods unpack whole, before any limit could stop them.
-        raise RefusalError("The zip archive uses an unusual compression. Unpack it first.")
+        raise RefusalError(gettext("The zip archive uses an unusual compression. Unpack it first."))
     return archive.open(files[0])

@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from django.utils.translation import gettext
+
 from core.errors import RefusalError
+from core.sentences import fill
 
 MEGABYTE = 2**20
 
@@ -19,15 +22,23 @@ class Limits:
 
     def check_bytes(self, size: int) -> None:
         if size > self.megabytes * MEGABYTE:
-            raise RefusalError(f"The file holds more than {self.megabytes:,} MB. Split it.")
+            raise RefusalError(
+                fill(
+                    gettext("The file holds more than %(most)s MB. Split it."), most=self.megabytes
+                )
+            )
 
     def check_rows(self, count: int) -> None:
         if count > self.rows:
-            raise RefusalError(f"The file has more than {self.rows:,} rows. Split it.")
+            raise RefusalError(
+                fill(gettext("The file has more than %(most)s rows. Split it."), most=self.rows)
+            )
 
     def check_columns(self, count: int) -> None:
         if count > self.columns:
-            raise RefusalError(f"The file has more than {self.columns} columns.")
+            raise RefusalError(
+                fill(gettext("The file has more than %(most)s columns."), most=self.columns)
+            )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""A process of its own, with capped memory: a workbook in, its rows or a refusal out."""
+"""A process of its own, with capped memory: a workbook in, its rows or a fault's code out."""
 
 import io
 import pickle
@@ -32,14 +32,12 @@ def _read(data: bytes, most_rows: int) -> list[tuple[str, list[_Row]]] | str:
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 filled = [row for row in map(_row, range(1, len(rows) + 1), rows) if row[1]]
                 if (count := count + len(filled)) > most_rows:
-                    return f"The workbook has more than {most_rows:,} rows. Save it as CSV."
+                    return "too long"
                 sheets.append((each.name, filled))
     except PasswordError:
-        return "The workbook is locked with a password. Save it without one."
+        return "locked"
     except CalamineError as error:
-        is_sprawling = "limit exceeded" in str(error)
-        reason = "has cells too far out to be read" if is_sprawling else "is damaged, or is none"
-        return f"The workbook {reason}. Save the sheet as CSV, and use that."
+        return "sprawling" if "limit exceeded" in str(error) else "damaged"
     return sheets
 
 

@@ -11,8 +11,10 @@ from xml.sax import ContentHandler, SAXParseException
 
 from defusedxml import DefusedXmlException
 from defusedxml.expatreader import create_parser
+from django.utils.translation import gettext
 
 from core.errors import RefusalError
+from core.sentences import fill
 from core.tables.sources.sheet import MEGABYTE, Limits, Rows, Sheet
 
 MAX_DEPTH = 50
@@ -40,14 +42,20 @@ def xml_sheet(text: IO[str], limits: Limits) -> Sheet:
         parser.close()
     except SAXParseException as error:
         raise RefusalError(
-            f"The XML is broken or cut short at line {error.getLineNumber()}: {error.getMessage()}."
+            fill(
+                gettext("The XML is broken or cut short at line %(line)s: %(cause)s."),
+                line=str(error.getLineNumber()),
+                cause=error.getMessage(),
+            )
         ) from error
     except DefusedXmlException as error:
-        raise RefusalError("The XML declares entities or a DTD, which a feed may not.") from error
+        raise RefusalError(
+            gettext("The XML declares entities or a DTD, which a feed may not.")
+        ) from error
     except UnicodeError as error:
-        raise RefusalError("The file mixes text encodings. Save it as UTF-8.") from error
+        raise RefusalError(gettext("The file mixes text encodings. Save it as UTF-8.")) from error
     if not items.count:
-        raise RefusalError("The XML has no item, entry or product elements.")
+        raise RefusalError(gettext("The XML has no item, entry or product elements."))
     return Sheet(items.rows, starts_with_header=True)
 
 
@@ -58,7 +66,12 @@ def _mended(text: IO[str]) -> Iterator[str]:
         # No entity or CDATA mark is cut in two just after a ">".
         ready, mark, pending = _FORBIDDEN.sub("", pending + chunk).rpartition(">")
         if len(pending) > _LONGEST_TEXT:
-            raise RefusalError(f"The XML has a text of over {_LONGEST_TEXT // MEGABYTE} MB.")
+            raise RefusalError(
+                fill(
+                    gettext("The XML has a text of over %(most)s MB."),
+                    most=_LONGEST_TEXT // MEGABYTE,
+                )
+            )
         parts = _CDATA_MARK.split(ready.lstrip() + mark if is_first else ready + mark)
         for at, part in enumerate(parts):
             if at % 2:
@@ -98,10 +111,17 @@ class _Items(ContentHandler):
     def startElement(self, name: str, attrs: Any) -> None:  # noqa: N802
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise RefusalError(f"The XML is nested more than {MAX_DEPTH} levels deep.")
+            raise RefusalError(
+                fill(gettext("The XML is nested more than %(most)s levels deep."), most=MAX_DEPTH)
+            )
         self._elements += 1
         if self._elements > MOST_ELEMENTS:
-            raise RefusalError(f"Over {MOST_ELEMENTS:,} XML elements pass without an item's end.")
+            raise RefusalError(
+                fill(
+                    gettext("Over %(most)s XML elements pass without an item's end."),
+                    most=MOST_ELEMENTS,
+                )
+            )
         if not self._item_depth:
             if self._depth > 1 and name.rpartition(":")[2].lower() in _ITEMS:
                 self._item_depth, self._item = self._depth, dict(attrs)
