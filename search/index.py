@@ -14,10 +14,13 @@ from search.words import terms
 
 GONE = -1
 DESCRIPTION_CHARACTERS = 2000
+# Raised whenever stored terms change their meaning, so that an older base is built again.
+LAYOUT = 1
 
 
 @dataclass(frozen=True)
 class SearchSettings:
+    layout: int = LAYOUT
     # The store's, which decides stemming and stop words.
     language: str = "en"
     # What a word counts for in each field; in the title or the brand it counts 1.
