@@ -91,6 +91,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "storefront.saved.middleware.hand_over_shortlists",
 ]
 
 ROOT_URLCONF = "marketplace.urls"

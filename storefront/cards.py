@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.text import slugify
 
 from catalog.cards import offer_order
-from catalog.models import Product
+from catalog.models import Offer, Product
 from core.bulk import among
 from recommend.hybrid import Entry, Parts, Ranking
 from shops.models import Shop, mean_rating
@@ -65,6 +65,11 @@ def _product_address() -> str:
 @cache
 def _picture_address(size: str) -> str:
     return reverse("picture", args=[_STAND_IN, size]).replace(_STAND_IN, "{}")
+
+
+def unusual_conditions() -> dict[str, str]:
+    """What is said beside a price. That a product is new goes without saying."""
+    return {name: str(label) for name, label in Offer.Condition.choices if name != "new"}
 
 
 def cards(ranking: Ranking) -> list[Card]:

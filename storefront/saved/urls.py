@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from storefront.saved import changes, comparison, wish_page
+
+urlpatterns = [
+    path("wishlist/", wish_page.wish_list, name="wish-list"),
+    path("compare/", comparison.compare, name="compare"),
+    path("shortlists/", changes.change, name="shortlists"),
+]

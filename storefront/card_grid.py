@@ -1,0 +1,136 @@
+"""Cards as HTML. Written here, as a template takes ten times as long over a page of them.
+
+Shops' text goes in through `escape` alone; ids and addresses are the store's own.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext, ngettext
+
+from core.locales import language, number, percent
+from core.money import store_currency
+from storefront.cards import Card, unusual_conditions
+from storefront.saved.shortlists import Shortlists
+
+# About what the first screen shows.
+_EAGER_PICTURES = 6
+
+
+class Note(NamedTuple):
+    text: str
+    tone: str  # a class
+
+
+class _Words(NamedTuple):
+    """Escaped, in one language."""
+
+    save: str
+    compare: str
+    out_of_stock: str
+    lowest_price: str
+    conditions: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    shortlists: Shortlists
+    # The products that already have their anchor on this page, which may show one twice.
+    anchored: set[int]
+    own_prices: bool
+    notes: Mapping[int, Note]
+
+    def items(self, cards: Sequence[Card]) -> SafeString:
+        code, money = language(), store_currency().display
+        return SafeString("".join(self._item(card, money(card.price), code) for card in cards))
+
+    def _item(self, card: Card, price: str, code: str) -> str:
+        words, id_ = _words(code), card.id
+        loading = ' loading="lazy"' if len(self.anchored) >= _EAGER_PICTURES else ""
+        anchor = "" if id_ in self.anchored else f' id="card-{id_}"'
+        self.anchored.add(id_)
+        picture = (
+            f'<img src="{card.picture}" alt="" width="480" height="480"{loading}>'
+            if card.picture
+            else _icon("no-picture")
+        )
+        tag = ""
+        if not card.in_stock:
+            tag = f'<p class="tag">{words.out_of_stock}</p>'
+        elif card.saving:
+            tag = _saving(round(card.saving, 2), code)
+        if card.shop_count > 1 and not self.own_prices:
+            price = words.lowest_price % {"price": f"<b>{price}</b>"}
+        else:
+            price = f"<b>{price}</b>"
+        rating = _rating(round(card.rating, 1), card.rating_count, code) if card.rating else ""
+        note = self.notes.get(id_)
+        remark = f'<p class="note {note.tone}">{escape(note.text)}</p>' if note else ""
+        is_saved = self.shortlists.has_saved(id_, card.listing_ids)
+        is_picked = id_ in self.shortlists.picks
+        return (
+            f'<li class="card"><div class="picture">{picture}</div>'
+            f'<a href="{card.url}"{anchor} dir="auto">{escape(card.title)}</a>{tag}{rating}'
+            f'<p class="price">{price}{words.conditions.get(card.condition, "")}</p>{remark}'
+            f'<p class="sellers"><bdi>{escape(card.shop_name)}</bdi>'
+            f"{_shops(card.shop_count, code)}</p>"
+            f'<button {_toggle("save", id_, is_saved)} title="{words.save}" '
+            f'aria-label="{words.save}">{_icon("save")}</button>'
+            f"<button {_toggle('pick', id_, is_picked)}>{_icon('pick')}"
+            f"<span>{words.compare}</span></button></li>\n"
+        )
+
+
+def _toggle(action: str, product_id: int, is_on: bool) -> str:
+    name, pressed = (f"un{action}", "true") if is_on else (action, "false")
+    return (
+        f'class="{action}" form="shortlists" name="{name}" value="{product_id}" '
+        f'aria-pressed="{pressed}" aria-describedby="card-{product_id}"'
+    )
+
+
+def _icon(name: str) -> str:
+    """Drawn once a page, by parts/saved_links.html."""
+    return f'<svg aria-hidden="true"><use href="#icon-{name}"/></svg>'
+
+
+@lru_cache
+def _words(code: str) -> _Words:
+    conditions = unusual_conditions()
+    return _Words(
+        save=escape(gettext("Save to wish list")),
+        compare=escape(gettext("Compare")),
+        out_of_stock=escape(gettext("Out of stock")),
+        lowest_price=escape(gettext("from %(price)s")),
+        conditions={name: f" <small>{escape(text)}</small>" for name, text in conditions.items()},
+    )
+
+
+@lru_cache(maxsize=1000)
+def _saving(share: float, code: str) -> str:
+    text = gettext("%(share)s below other shops") % {"share": percent(share)}
+    return f'<p class="tag good">{escape(text)}</p>'
+
+
+@lru_cache(maxsize=1000)
+def _shops(count: int, code: str) -> str:
+    text = ngettext("%(number)s shop", "%(number)s shops", count) % {"number": number(count)}
+    return f" <b>{escape(text)}</b>" if count > 1 else ""
+
+
+@lru_cache(maxsize=20_000)
+def _rating(stars: float, count: int, code: str) -> str:
+    values = {"stars": number(stars, "0.0"), "number": number(count)}
+    spoken = ngettext(
+        "%(stars)s out of 5, from %(number)s rating",
+        "%(stars)s out of 5, from %(number)s ratings",
+        count,
+    )
+    return (
+        f'<p class="rating" role="img" aria-label="{escape(spoken % values)}">'
+        f"★ {values['stars']} <span>({values['number']})</span></p>"
+    )
