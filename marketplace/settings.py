@@ -109,7 +109,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "core.context.store",
-                "storefront.departments.menu_context",
+                "storefront.front.frame.frame_context",
             ],
             "builtins": [
                 "core.templatetags.formats",
@@ -143,7 +143,9 @@ CACHES = {
     else {
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
         "LOCATION": str(HOME / "cache"),
-    }
+    },
+    # The parts of a page that change only with the language, kept by each process.
+    "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 
 STATIC_URL = "/static/"

@@ -1,8 +1,9 @@
-from collections.abc import Callable
+"""The top categories, as the menu, the home page and the page of departments show them."""
+
 from dataclasses import dataclass
 from functools import lru_cache
 
-from django.http import HttpRequest
+from django.urls import reverse
 
 from catalog.categories import Branch
 from catalog.models import Product
@@ -11,20 +12,46 @@ from search.live import live_catalog
 from search.shelf import Shelf
 from storefront.cards import picture_url
 
-_MENU_DEPARTMENTS = 12
+_MENU_DEPARTMENTS = 6
 _TILES = 6
+_CHILDREN = 8
 
-menu = Refreshing(lambda: live_catalog.get().shelf.tree.departments[:_MENU_DEPARTMENTS])
+
+@dataclass(frozen=True, slots=True)
+class CategoryLink:
+    name: str
+    url: str
+    products: int
+
+    @classmethod
+    def to(cls, branch: Branch) -> "CategoryLink":
+        return cls(branch.name, _address(branch.id, branch.name), branch.products)
 
 
 @dataclass(frozen=True)
 class Tile:
-    branch: Branch
+    link: CategoryLink
     picture: str | None
 
 
-def menu_context(request: HttpRequest) -> dict[str, Callable[[], list[Branch]]]:
-    return {"departments": menu.get}
+@dataclass(frozen=True)
+class Outline:
+    link: CategoryLink
+    children: list[CategoryLink]
+    more_children: int
+
+    @classmethod
+    def of(cls, branch: Branch) -> "Outline":
+        shown = [CategoryLink.to(child) for child in branch.children[:_CHILDREN]]
+        return cls(CategoryLink.to(branch), shown, len(branch.children) - len(shown))
+
+
+def _read_menu() -> list[CategoryLink]:
+    departments = live_catalog.get().shelf.tree.departments
+    return [CategoryLink.to(branch) for branch in departments[:_MENU_DEPARTMENTS]]
+
+
+menu = Refreshing(_read_menu)
 
 
 @lru_cache(maxsize=1)
@@ -35,4 +62,12 @@ def department_tiles(shelf: Shelf) -> list[Tile]:
         for branch in shelf.tree.departments[:_TILES]
     }
     pictures = dict(Product.objects.filter(id__in=faces.values()).values_list("id", "picture"))
-    return [Tile(branch, picture_url(pictures[id_], "small")) for branch, id_ in faces.items()]
+    return [
+        Tile(CategoryLink.to(branch), picture_url(pictures[id_], "small"))
+        for branch, id_ in faces.items()
+    ]
+
+
+@lru_cache(maxsize=2000)
+def _address(category_id: int, name: str) -> str:
+    return reverse("category", args=[category_id, Branch(category_id, name, None).slug])

@@ -22,6 +22,7 @@ from search.vocabulary import live_synonyms
 from shops.models import Shop
 from shops.registration import add_owner
 from storefront.departments import menu
+from storefront.front.directory import best_rated_shops
 from tests.web_server import web_server  # noqa: F401
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -81,6 +82,7 @@ def fresh_process(db):
     live_catalog.forget()
     live_synonyms.forget()
     menu.forget()
+    best_rated_shops.forget()
     cache.clear()
     yield
     event_buffer.write()

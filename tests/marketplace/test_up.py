@@ -21,8 +21,8 @@ def sign_in(page, email, password):
     page.goto("/accounts/login/")
     page.fill("[name=login]", email)
     page.fill("[name=password]", password)
-    page.get_by_role("button", name="Sign In").click()
-    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.locator(".account-menu")).to_be_visible()
 
 
 def test_from_an_empty_store_to_a_new_shops_offer_on_a_shared_page(installation, page):
@@ -40,7 +40,7 @@ def test_from_an_empty_store_to_a_new_shops_offer_on_a_shared_page(installation,
     page.goto("/accounts/signup/?next=/seller/")
     page.fill("[name=email]", "owner@example.com")
     page.fill("[name=password1]", PASSWORD)
-    page.get_by_role("button", name="Sign Up").click()
+    page.get_by_role("button", name="Sign up").click()
     page.get_by_label("Shop name").fill("New Shop")
     page.get_by_role("button", name="Open the shop").click()
     file.write_text(f"{HEADER}k,Kettle in steel,20.00,12,4006381333931\n")

@@ -1,0 +1,61 @@
+"""The shops that have something for sale, and their cards."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+from catalog.models import Offer
+from core.refreshing import Refreshing
+from shops.models import Shop
+from storefront.cards import picture_url
+
+# A shop starts with a few middling ratings, so that one review cannot put it first.
+PRIOR_RATINGS = 5
+PRIOR_STARS = 3.5
+_HOME_CANDIDATES = 100
+_SHOWN_FIELDS = ("slug", "name", "description", "logo", "return_days", "rating_count", "rating_sum")
+
+
+@dataclass(frozen=True, slots=True)
+class ShopCard:
+    name: str
+    url: str
+    logo: str | None
+    description: str
+    rating: float | None
+    rating_count: int
+    return_days: int | None
+
+    @classmethod
+    def of(cls, shop: Shop) -> "ShopCard":
+        return cls(
+            name=shop.name,
+            url=_address(shop.slug),
+            logo=picture_url(shop.logo, "small"),
+            description=shop.description,
+            rating=shop.rating,
+            rating_count=shop.rating_count,
+            return_days=shop.return_days,
+        )
+
+
+def selling_shops(name: str = "", *, by_name: bool = False) -> QuerySet[Shop]:
+    """Those whose name holds every word of `name`, the best rated first."""
+    sells = Exists(Offer.objects.public().filter(shop=OuterRef("id")))
+    shops = Shop.objects.filter(sells).only(*_SHOWN_FIELDS)
+    for word in name.split():
+        shops = shops.filter(name__iregex=re.escape(word))  # SQLite's LIKE folds only ASCII
+    stars = (F("rating_sum") + PRIOR_RATINGS * PRIOR_STARS) / (F("rating_count") + PRIOR_RATINGS)
+    return shops.order_by(*([] if by_name else [stars.desc()]), Lower("name"), "id")
+
+
+best_rated_shops = Refreshing(lambda: list(selling_shops()[:_HOME_CANDIDATES]))
+
+
+@lru_cache(maxsize=2000)
+def _address(slug: str) -> str:
+    return reverse("shop", args=[slug])
