@@ -52,7 +52,7 @@ def catalog_rows(
 ) -> Iterator[dict[str, object]]:
     for offer in offers:
         product, kind = offer.product, offer.product.kind
-        yield {
+        row: dict[str, object] = {
             "sku": offer.sku,
             "title": _title(offer),
             "price": f"{offer.price:.2f}",
@@ -68,6 +68,19 @@ def catalog_rows(
             "warranty": REFURBISHED_WARRANTY if offer.refurbished else product.warranty,
             "image": pictures[product],
             **product.attributes,
+        }
+        yield from [row | size for size in _sizes(offer)] or [row]
+
+
+def _sizes(offer: Offer) -> Iterator[dict[str, object]]:
+    """What sets each variant's row apart. The first keeps the SKU that the history names."""
+    for place, size in enumerate(offer.product.kind.sizes):
+        yield {
+            "handle": offer.sku,
+            "option: Size": size,
+            "sku": f"{offer.sku}-{place}" if place else offer.sku,
+            "barcode": offer.product.barcode_of_size(place) if offer.shop.barcodes else "",
+            "stock": offer.stock * place % 7 if place else offer.stock,  # some sell out
         }
 
 

@@ -38,6 +38,10 @@ class Product:
     def colour(self) -> str:
         return self.attributes["Colour"]
 
+    def barcode_of_size(self, place: int) -> str:
+        digits = f"{self.barcode[:3]}{(int(self.barcode[3]) + place) % 10}{self.barcode[4:-1]}"
+        return digits + ean.calc_check_digit(digits)
+
 
 @dataclass(frozen=True)
 class Draft:

@@ -3,6 +3,7 @@
 import io
 from decimal import Decimal
 
+from django.conf import settings
 from PIL import Image, ImageDraw
 
 from catalog.pictures.storing import store_picture
@@ -14,6 +15,7 @@ from shops.profiles import Profile, save_profile, set_logo
 from shops.registration import find_shop
 
 _LOGO_SIZE = 240
+_FOREIGN_COUNTRIES = ("AU", "NZ", "SG")
 
 
 def furnish_shops() -> None:
@@ -41,6 +43,8 @@ def _rules(shop: Shop, source: vocabulary.Shop, street: str) -> list[DeliveryRul
         store_currency().to_minor(Decimal(each) / 100)
         for each in (source.postage, source.free_from)
     )
+    abroad = [code for code in _FOREIGN_COUNTRIES if code != settings.COUNTRY]
+    own_countries = abroad if source.is_abroad else [settings.COUNTRY]
     slowness = 3 if source.service < 0 else 0
     rules = [
         DeliveryRule(
@@ -50,27 +54,33 @@ def _rules(shop: Shop, source: vocabulary.Shop, street: str) -> list[DeliveryRul
             per_bulky_item=3 * postage,
             min_days=2 + slowness,
             max_days=4 + slowness,
-        ),
-        DeliveryRule(
-            name="Standard",
-            note="Alaska and Hawaii",
-            postcodes=["967..968", "995..999"],
-            per_order=2 * postage,
-            per_item=postage // 2,
-            takes_bulky=False,
-            min_days=6,
-            max_days=10,
-        ),
+        )
     ]
+    if own_countries == ["US"]:
+        rules.append(
+            DeliveryRule(
+                name="Standard",
+                note="Alaska and Hawaii",
+                postcodes=["967..968", "995..999"],
+                per_order=2 * postage,
+                per_item=postage // 2,
+                takes_bulky=False,
+                min_days=6,
+                max_days=10,
+            )
+        )
     if source.service >= 0.5:
         rules += [
             DeliveryRule(
                 name="Express", per_order=3 * postage, takes_bulky=False, min_days=1, max_days=1
             ),
             DeliveryRule(name="Collect", is_pickup=True, note=street, min_days=0, max_days=0),
+            DeliveryRule(
+                name="Overseas", countries=abroad, per_order=4 * postage, min_days=7, max_days=12
+            ),
         ]
     for rule in rules:
-        rule.shop, rule.countries = shop, ["US"]
+        rule.shop, rule.countries = shop, rule.countries or own_countries
     return rules
 
 

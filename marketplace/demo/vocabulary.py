@@ -51,6 +51,7 @@ class Kind:
     count: int = 48
     demand: float = 1.0
     peak_month: int | None = None
+    sizes: Sequence[str] = ()  # each a variant
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,7 @@ class Shop:
     title: str
     range: Mapping[str, float]
     refurbished_share: float = 0.0
+    is_abroad: bool = False
 
 
 def read_data(name: str | Path) -> dict[str, Any]:

@@ -32,16 +32,18 @@ def offers(demo: DemoFiles) -> Offers:
 
 
 def test_most_products_are_sold_by_several_shops(demo: DemoFiles, offers: Offers) -> None:
-    sellers = Counter(row["model"] for row in offers.values())
+    sellers = Counter(model for _, model in {(at[0], row["model"]) for at, row in offers.items()})
     assert len(offers) == sum(len(read(shop.catalog)) for shop in demo.shops)
     assert len(demo.shops) >= 6
     assert len(sellers) >= 1500
     assert sum(count > 1 for count in sellers.values()) > 0.7 * len(sellers)
 
 
-def test_barcodes_are_valid_in_store_codes_of_one_product_each(offers: Offers) -> None:
-    pairs = {(row["barcode"], row["model"]) for row in offers.values() if row["barcode"]}
-    assert len(pairs) == len(dict(pairs)) == len({model for _, model in pairs})
+def test_barcodes_are_valid_in_store_codes_of_one_variant_each(offers: Offers) -> None:
+    coded = [row for row in offers.values() if row["barcode"]]
+    pairs = {(row["barcode"], (row["model"], row.get("option: Size") or "")) for row in coded}
+    assert len(pairs) == len(dict(pairs)) == len({variant for _, variant in pairs})
+    assert any(size for _, (_, size) in pairs)
     assert all(ean.is_valid(barcode) and barcode[0] == "2" for barcode, _ in pairs)
     assert any(not row["barcode"] for row in offers.values())
 
