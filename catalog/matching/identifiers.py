@@ -29,6 +29,8 @@ def barcode_number(barcode: str) -> str | None:
 
 
 def _isbn_as_gtin(barcode: str) -> str | None:
+    if len(barcode) > 10 and barcode.isdecimal():  # a mistyped EAN: spare it stdnum's slow check
+        return None
     is_short_isbn = 10 <= len(barcode) <= 13 and isbn.isbn_type(barcode) == "ISBN10"
     return gtin(isbn.to_isbn13(barcode)) if is_short_isbn and len(set(barcode)) > 2 else None
 

@@ -194,3 +194,8 @@ def test_uploading_the_price_suggestions_publishes_nothing_of_them(operator):
 def test_a_description_loses_its_markup_and_nothing_else(operator, written, stored):
     operator.catalog("a", [{**FULL, "description": written}])
     assert exported(operator)[0]["description"] == stored
+
+
+def test_an_isbn_10_is_not_reported_as_an_invalid_barcode(operator):
+    report = operator.catalog("a", "title,price,barcode\nA,5,0-306-40615-2\nB,5,0306406153\n")
+    assert report["notes"] == ["Barcodes that are not valid, and so not used for matching: row 3."]
