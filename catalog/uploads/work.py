@@ -19,6 +19,7 @@ from catalog.importing.options import ImportOptions, Watcher
 from catalog.models import Upload
 from core.errors import RefusalError
 from core.progress import Progress
+from core.sentences import retold
 from core.tables.sources.sheet import MEGABYTE
 from runs.jobs import JobKind
 from runs.models import Job
@@ -117,7 +118,8 @@ def settle(ended: Job) -> None:
     if upload is None:
         return
     job, report = upload.job, upload.job.result
-    upload.error = job.error if job.status == Job.Status.FAILED else report["failure"]
+    with override(job_language(job)):  # a job that was cut off says so in English
+        upload.error = retold(job.error) if job.status == Job.Status.FAILED else report["failure"]
     if upload.error:
         upload.status = Upload.Status.FAILED
     elif upload.status == Upload.Status.CHECKING or report["is_held"]:
