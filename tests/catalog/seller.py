@@ -1,10 +1,17 @@
 """Uploads through the pages, for the shop "a", with the worker's part done in between."""
 
+import re
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from catalog.models import Upload
 from runs.jobs import perform
 from tests.page_forms import PageForm
+
+
+def without_icons(page):
+    """Their outlines are full of numbers that look like prices."""
+    return re.sub(r' d="[^"]*"', "", page.text)
 
 
 class Seller:

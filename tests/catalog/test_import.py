@@ -9,6 +9,7 @@ from PIL import Image
 from catalog.importing import passes
 from catalog.models import CatalogChange, Offer, PriceChange
 from shops.models import Shop
+from tests.catalog.seller import without_icons
 
 FULL = {
     "sku": "K-1",
@@ -132,7 +133,7 @@ def test_an_import_cut_off_midway_can_be_run_again(operator, monkeypatch):
 )
 def test_a_cost_under_another_name_never_reaches_shoppers(operator, client, heading):
     operator.catalog("a", f"sku,title,price,unit cost,{heading}\n1,Mug,5,1.11,2.37\n")
-    page = client.get(f"/products/{operator.product_ids('a')['1']}/").text
+    page = without_icons(client.get(f"/products/{operator.product_ids('a')['1']}/"))
     assert "1.11" not in page
     assert "2.37" not in page
 

@@ -16,7 +16,7 @@ from catalog.uploads.steps import tidy_uploads
 from runs.jobs import recover_jobs
 from runs.models import Job
 from shops.models import Membership, Shop
-from tests.catalog.seller import Seller
+from tests.catalog.seller import Seller, without_icons
 from tests.page_forms import PageForm
 
 
@@ -165,7 +165,7 @@ def test_staff_neither_see_nor_change_costs(seller, client, sign_in):
 
 def test_the_operator_uploads_for_a_shop_but_sees_none_of_its_costs(seller, client, sign_in):
     sign_in(admin=True)
-    assert "2.37" not in seller.upload("sku,price,cost\n1,7,1\n").text
+    assert "2.37" not in without_icons(seller.upload("sku,price,cost\n1,7,1\n"))
     assert Offer.objects.values_list("price", "cost").get() == (700, 100)
     assert client.get("/seller/a/catalog.csv").status_code == 403
 
