@@ -23,6 +23,7 @@ from shops.models import Shop
 from shops.registration import add_owner
 from storefront.departments import menu
 from storefront.front.directory import best_rated_shops
+from storefront.sellers import sellers
 from tests.web_server import web_server  # noqa: F401
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -83,6 +84,7 @@ def fresh_process(db):
     live_synonyms.forget()
     menu.forget()
     best_rated_shops.forget()
+    sellers.forget()
     cache.clear()
     yield
     event_buffer.write()

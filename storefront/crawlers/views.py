@@ -1,0 +1,66 @@
+from collections.abc import Iterable
+from xml.sax.saxutils import escape
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_safe
+
+from storefront.crawlers import sitemaps
+
+_PRIVATE = (
+    *("/search/", "/wishlist/", "/compare/", "/accounts/", "/seller/", "/dashboard/"),
+    *("/api/", "/language/", "/shortlists/", "/theme/"),
+)
+_LISTS = ("/categories/", "/shops/")
+_for_an_hour = cache_control(max_age=3600)
+
+
+@require_safe
+@_for_an_hour
+def robots(request: HttpRequest) -> HttpResponse:
+    lines = ["User-agent: *", *(f"Disallow: {folder}" for folder in _PRIVATE)]
+    for folder in _LISTS:  # the longest rule wins: a list may be paged, but not filtered or sorted
+        lines += (
+            f"Disallow: {folder}*?",
+            f"Allow: {folder}*?page=",
+            f"Disallow: {folder}*?page=*&",
+        )
+    lines += "", f"Sitemap: {_origin(request)}{reverse('sitemap')}", ""
+    return HttpResponse("\n".join(lines), "text/plain; charset=utf-8")
+
+
+@require_safe
+@_for_an_hour
+def sitemap(request: HttpRequest) -> HttpResponse:
+    parts = (reverse("sitemap-part", args=part) for part in sitemaps.parts())
+    return _listing(request, "sitemapindex", "sitemap", parts)
+
+
+@require_safe
+@_for_an_hour
+@gzip_page
+def sitemap_part(request: HttpRequest, kind: str, number: int) -> HttpResponse:
+    if addresses := sitemaps.addresses(kind, number):
+        return _listing(request, "urlset", "url", addresses)
+    raise Http404
+
+
+def _listing(request: HttpRequest, root: str, item: str, paths: Iterable[str]) -> HttpResponse:
+    origin = _origin(request)
+    items = "".join(f"<{item}><loc>{escape(origin + path)}</loc></{item}>\n" for path in paths)
+    return HttpResponse(
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{items}</{root}>\n',
+        "application/xml; charset=utf-8",
+    )
+
+
+def _origin(request: HttpRequest) -> str:
+    """A public host is behind an HTTPS proxy, though the proxy reaches us by plain HTTP."""
+    secure = f"https://{request.get_host()}"
+    if secure in settings.CSRF_TRUSTED_ORIGINS:
+        return secure
+    return request.build_absolute_uri("/").removesuffix("/")
