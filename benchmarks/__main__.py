@@ -9,7 +9,7 @@ from benchmarks.datasets.files import require_datasets
 from benchmarks.figures import Figure
 from benchmarks.isolation import measure_in_new_store
 
-NAMES = ("import", "matching", "search", "recommend", "sentiment", "pricing")
+NAMES = ("import", "matching", "search", "pages", "recommend", "sentiment", "pricing")
 
 
 def main() -> int:

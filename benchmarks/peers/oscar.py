@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,14 @@ import django
 import pandas as pd
 from filelock import FileLock
 
+from benchmarks.page_meter import Stop, Visit
+
 NAME = "django-oscar 4.2.1"
-_REQUIREMENTS = ("django-oscar[sorl-thumbnail]==4.2.1", f"django=={django.__version__}")
+_REQUIREMENTS = (
+    "django-oscar[sorl-thumbnail]==4.2.1",
+    "whoosh==2.7.4",
+    f"django=={django.__version__}",
+)
 _STOCK = 100_000
 
 
@@ -30,6 +37,13 @@ def import_rows(rows: pd.DataFrame, folder: Path) -> float:
     if outcome["products"] != rows.sku.nunique():
         raise RuntimeError(f"{NAME} imported only {outcome['products']} products.")
     return float(outcome["cpu_seconds"])
+
+
+def visit_pages(folder: Path, tour: Sequence[Stop]) -> list[Visit]:
+    """A guest's tour of the store that `import_rows` made in `folder`."""
+    _in_store(folder, "index")
+    (folder / "tour.json").write_text(json.dumps(tour))
+    return [Visit(*each) for each in _in_store(folder, "pages")]
 
 
 def _in_store(folder: Path, step: str) -> Any:
