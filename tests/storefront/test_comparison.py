@@ -20,8 +20,9 @@ def address(*ids):
 
 
 def table(page):
-    """By each row's heading, with its mark."""
-    rows = re.findall(r"<tr.*?</tr>", page.text.partition("<tbody>")[2], re.DOTALL)
+    """By each row's heading, with ≠ for its mark."""
+    body = page.text.partition("<tbody>")[2].replace('aria-label="differs">', ">≠")
+    rows = re.findall(r"<tr.*?</tr>", body, re.DOTALL)
     cells = [list(map(plain, re.findall(r"<t[hd].*?</t[hd]>", row))) for row in rows]
     return {name: values for name, *values in cells}
 
