@@ -63,7 +63,7 @@ def compare(request: HttpRequest) -> HttpResponse:
 
 
 def _differing(cards: list[Card]) -> dict[str, bool]:
-    shown = {
+    shown: dict[str, set[object]] = {
         "price": {(card.price, card.condition) for card in cards},
         "shops": {(card.shop_name, card.shop_count) for card in cards},
         "rating": {round(card.rating or 0, 1) for card in cards},

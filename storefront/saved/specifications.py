@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -47,7 +48,7 @@ def _attributes(product_ids: Sequence[int]) -> Iterator[tuple[int, str, str]]:
     public = Listing.objects.public().filter(product__in=product_ids)
     for listing in public.values("product", "model", "attributes"):
         listings[listing["product"]].append(listing)
-    wordings = {id_: dict(its[0]) for id_, its in listings.items()}
+    wordings: dict[int, dict[str, Any]] = {id_: dict(its[0]) for id_, its in listings.items()}
     shared = KeptWording.objects.filter(product__in=[i for i in listings if len(listings[i]) > 1])
     for id_, parts in shared.values_list("product", "parts"):
         wordings[id_] = {name: value for name, (_giver, value) in parts.items()}

@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from typing import Any
 
 from django import template
 from django.template.loader import render_to_string
@@ -25,7 +26,7 @@ def is_saved(context: template.Context, product_id: int, listing_ids: Iterable[i
 def card_items(
     context: template.Context, cards: Sequence[Card], own_prices: bool, notes: Mapping[int, Note]
 ) -> str:
-    page = context.render_context.dicts[0]  # outlasts each include
+    page: dict[str, Any] = context.render_context.dicts[0]  # outlasts each include
     anchored = page.setdefault("anchored_cards", set())
     return Grid(get_shortlists(context), anchored, own_prices, notes or {}).items(cards)
 
