@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
 from catalog.attributes import likeness, tidy_value
 from catalog.models import KeptWording, Listing, Offer
@@ -54,7 +53,7 @@ def _attributes(product_ids: Sequence[int]) -> Iterator[tuple[int, str, str]]:
         wordings[id_] = {name: value for name, (_giver, value) in parts.items()}
     for id_ in product_ids:
         wording = wordings.get(id_, {})
-        yield id_, pgettext("of a product", "Model"), wording.get("model", "")
+        yield id_, _("Model"), wording.get("model", "")
         for name, value in wording.get("attributes", {}).items():
             yield id_, name, value
 
