@@ -4,6 +4,7 @@ from typing import ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 
 def new_reference() -> str:
@@ -30,7 +31,7 @@ class User(AbstractBaseUser):
     # The `customer` of imported and exported files. Random for those who sign up, so that
     # nobody can take over an imported history by choosing a name or an address.
     reference = models.CharField(max_length=200, unique=True, default=new_reference)
-    email = models.EmailField("e-mail", unique=True, null=True)  # noqa: DJ001
+    email = models.EmailField(gettext_lazy("e-mail"), unique=True, null=True)  # noqa: DJ001
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False, help_text="An admin of the whole store.")
     date_joined = models.DateTimeField(default=timezone.now)

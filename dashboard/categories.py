@@ -9,6 +9,7 @@ from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import admin_required
@@ -61,7 +62,11 @@ def _matching(tree: Tree, words: Sequence[str]) -> list[Branch]:
 @require_POST
 def add(request: HttpRequest, category_id: int | None = None) -> HttpResponse:
     name = request.POST.get("name", "")
-    _attempt(request, lambda: editing.add_category(name, category_id), f"Added {name}.")
+    _attempt(
+        request,
+        lambda: editing.add_category(name, category_id),
+        _("Added %(name)s.") % {"name": name},
+    )
     return _back_to(category_id)
 
 
@@ -69,28 +74,32 @@ def add(request: HttpRequest, category_id: int | None = None) -> HttpResponse:
 @require_POST
 def rename(request: HttpRequest, category_id: int) -> HttpResponse:
     name = request.POST.get("name", "")
-    _attempt(request, lambda: editing.rename_category(category_id, name), "Renamed.")
+    _attempt(request, lambda: editing.rename_category(category_id, name), _("Renamed."))
     return _back_to(category_id)
 
 
 @admin_required
 @require_POST
 def move(request: HttpRequest, category_id: int) -> HttpResponse:
-    _attempt(request, lambda: editing.move_category(category_id, _target(request.POST)), "Moved.")
+    _attempt(
+        request, lambda: editing.move_category(category_id, _target(request.POST)), _("Moved.")
+    )
     return _back_to(category_id)
 
 
 @admin_required
 @require_POST
 def merge(request: HttpRequest, category_id: int) -> HttpResponse:
-    _attempt(request, lambda: editing.merge_category(category_id, _target(request.POST)), "Merged.")
+    _attempt(
+        request, lambda: editing.merge_category(category_id, _target(request.POST)), _("Merged.")
+    )
     return _back_to(category_id)
 
 
 @admin_required
 @require_POST
 def delete(request: HttpRequest, category_id: int) -> HttpResponse:
-    _attempt(request, lambda: editing.delete_category(category_id), "Deleted.")
+    _attempt(request, lambda: editing.delete_category(category_id), _("Deleted."))
     return _back_to(category_id)
 
 
@@ -117,7 +126,7 @@ def paths(request: HttpRequest) -> HttpResponse:
 @require_POST
 def send_path(request: HttpRequest, mapping_id: int) -> HttpResponse:
     mapping = get_object_or_404(ShopCategory, id=mapping_id)
-    done = f"Saved where “{mapping.path}” goes."
+    done = _("Saved where “%(path)s” goes.") % {"path": mapping.path}
     _attempt(request, lambda: editing.send_path(mapping.id, _target(request.POST)), done)
     return redirect(reverse("dashboard-category-paths", query=request.GET))
 

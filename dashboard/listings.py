@@ -7,6 +7,7 @@ from django.db.models import Count, Min
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import admin_required
@@ -44,7 +45,7 @@ def take_down(request: HttpRequest, listing_id: int) -> HttpResponse:
     except RefusalError as refusal:
         messages.error(request, str(refusal))
     else:
-        messages.success(request, f"Took down {listing.title}.")
+        messages.success(request, _("Took down %(title)s.") % {"title": listing.title})
     return redirect(reverse("dashboard-listings", query=request.GET))
 
 
@@ -53,7 +54,7 @@ def take_down(request: HttpRequest, listing_id: int) -> HttpResponse:
 def restore(request: HttpRequest, listing_id: int) -> HttpResponse:
     listing = get_object_or_404(Listing, id=listing_id)
     takedowns.restore_listing(listing.id)
-    messages.success(request, f"Restored {listing.title}.")
+    messages.success(request, _("Restored %(title)s.") % {"title": listing.title})
     return redirect(reverse("dashboard-listings", query=request.GET))
 
 

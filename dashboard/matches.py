@@ -11,6 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from accounts.access import admin_required, signed_in_user
@@ -77,20 +79,19 @@ def decide(request: HttpRequest) -> HttpResponse:
     ticked = request.POST.getlist("ticked")[:PAGE_SIZE]
     same += ticked * (request.POST.get("all") == "same")
     different += ticked * (request.POST.get("all") == "different")
-    user, done = signed_in_user(request), {"Merged": 0, "Kept apart": 0}
-    for outcome, tokens in zip(done, (same, different), strict=True):
-        for token in tokens:
-            older, newer, seen = [*token.split("-", 2), "", ""][:3]
-            pair = whole_number(older) or 0, whole_number(newer) or 0
-            if outcome == "Merged":
-                done[outcome] += _tried(request, decisions.confirm_match, pair, seen, user)
-            else:
-                done[outcome] += _tried(request, decisions.reject_match, pair, user)
-    for outcome, count in done.items():
-        if count:
-            messages.success(request, f"{outcome} {count} pair{'s' * (count > 1)}.")
+    user, merged, parted = signed_in_user(request), 0, 0
+    for token in same:
+        merged += _tried(request, decisions.confirm_match, *_read_token(token), user)
+    for token in different:
+        parted += _tried(request, decisions.reject_match, _read_token(token)[0], user)
+    if merged:
+        done = ngettext("Merged %(number)s pair.", "Merged %(number)s pairs.", merged)
+        messages.success(request, done % {"number": merged})
+    if parted:
+        done = ngettext("Kept apart %(number)s pair.", "Kept apart %(number)s pairs.", parted)
+        messages.success(request, done % {"number": parted})
     if not same and not different:
-        messages.error(request, "Tick the pairs first.")
+        messages.error(request, _("Tick the pairs first."))
     return _back(request)
 
 
@@ -99,7 +100,11 @@ def decide(request: HttpRequest) -> HttpResponse:
 def undo(request: HttpRequest, listing_id: int) -> HttpResponse:
     listing = get_object_or_404(Listing, id=listing_id)
     if _tried(request, decisions.undo_merge, listing.id, signed_in_user(request)):
-        messages.success(request, f"Took {listing.title} off the page. Uploads will not undo this.")
+        messages.success(
+            request,
+            _("Took %(title)s off the page. Uploads will not undo this.")
+            % {"title": listing.title},
+        )
     return _back(request)
 
 
@@ -109,7 +114,8 @@ def reword(request: HttpRequest, listing_id: int) -> HttpResponse:
     listing = get_object_or_404(Listing, id=listing_id)
     if _tried(request, decisions.word_page_from, listing.id):
         messages.success(
-            request, f"The page now has the words and pictures of {listing.shop.name}."
+            request,
+            _("The page now has the words and pictures of %(shop)s.") % {"shop": listing.shop.name},
         )
     return _back(request)
 
@@ -118,8 +124,13 @@ def reword(request: HttpRequest, listing_id: int) -> HttpResponse:
 @require_POST
 def close_report(request: HttpRequest, report_id: int) -> HttpResponse:
     decisions.close_report(report_id)
-    messages.success(request, "Closed the report.")
+    messages.success(request, _("Closed the report."))
     return _back(request)
+
+
+def _read_token(token: str) -> tuple[tuple[int, int], str]:
+    older, newer, seen = [*token.split("-", 2), "", ""][:3]
+    return (whole_number(older) or 0, whole_number(newer) or 0), seen
 
 
 def _pairs(request: HttpRequest, name: str, matches: QuerySet[Match]) -> HttpResponse:

@@ -6,6 +6,8 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -22,12 +24,15 @@ from shops.registration import set_status
 
 
 class OwnerForm(Form):
-    email = forms.EmailField(max_length=254, label="Their e-mail")
+    email = forms.EmailField(max_length=254, label=gettext_lazy("Their e-mail"))
 
 
 class SuspensionForm(Form):
     reason = forms.CharField(
-        max_length=500, widget=text_area(3), help_text="The shop's team sees this."
+        label=gettext_lazy("Reason"),
+        max_length=500,
+        widget=text_area(3),
+        help_text=gettext_lazy("The shop's team sees this."),
     )
 
 
@@ -74,7 +79,7 @@ def shop(request: HttpRequest, slug: str) -> HttpResponse:
     found, link = get_object_or_404(Shop, slug=slug), ""
     if (number := request.POST.get("withdraw", "")).isdecimal():
         invitations.withdraw(get_object_or_404(found.invitations, id=number))
-        messages.success(request, "The invitation is withdrawn, and its link no longer works.")
+        messages.success(request, _("The invitation is withdrawn, and its link no longer works."))
         return redirect("dashboard-shop", slug)
     form = OwnerForm(request)
     if form.is_valid():
@@ -112,5 +117,7 @@ def change_shop_status(request: HttpRequest, slug: str) -> HttpResponse:
         set_status(shop, Shop.Status.SUSPENDED, form.cleaned_data["reason"])
     else:
         return render(request, "dashboard/suspend.html", {"shop": shop, "form": form})
-    messages.success(request, f"{shop.name} is {shop.status}.")
+    is_approved = status == Shop.Status.APPROVED
+    done = _("%(shop)s is approved.") if is_approved else _("%(shop)s is suspended.")
+    messages.success(request, done % {"shop": shop.name})
     return redirect("dashboard-shops")

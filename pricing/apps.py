@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING, Any
 
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy
 
 if TYPE_CHECKING:
     from runs.registry import Trainer
@@ -22,9 +23,11 @@ class PricingConfig(AppConfig):
         register_model(
             ModelKind(
                 name=NAME,
-                title="Pricing",
-                summary="Q-learning on demand fitted from each shop's own sales.",
-                without_it="Sellers are offered the plain rule of matching the lowest rival.",
+                title=gettext_lazy("Pricing"),
+                summary=gettext_lazy("Q-learning on demand fitted from each shop's own sales."),
+                without_it=gettext_lazy(
+                    "Sellers are offered the plain rule of matching the lowest rival."
+                ),
                 load_trainer=_load_trainer,
             )
         )

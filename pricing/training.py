@@ -2,6 +2,7 @@ import logging
 from collections.abc import Sequence
 
 import numpy as np
+from django.utils.translation import gettext_noop
 
 from pricing.demand.fitting import fit_demand
 from pricing.demand.holdout import HELD_OUT_SHARE, Errors, held_out_errors
@@ -14,26 +15,32 @@ from runs.scoring import Metric, Trial, root_mean_square
 
 logger = logging.getLogger(__name__)
 
-_METRIC = Metric("Demand RMSE of log(1 + units)", root_mean_square, lower_is_better=True)
+_METRIC = Metric(
+    gettext_noop("Demand RMSE of log(1 + units)"), root_mean_square, lower_is_better=True
+)
 
 
 class PricingTrainer(Trainer[Recipe]):
     settings_type = Recipe
     # One gate for the store would let a shop's sales decide what its rivals are told.
-    ungated_because = "Each shop is judged alone: one that loses to its baseline gets a plain rule."
+    ungated_because = gettext_noop(
+        "Each shop is judged alone: one that loses to its baseline gets a plain rule."
+    )
 
     def __init__(self) -> None:
         self._row_counts = count_sales()
         if not self._row_counts:
-            raise NothingToLearnError("No priced offer has any sales. Load some with import_sales.")
+            raise NothingToLearnError(
+                gettext_noop("No priced offer has any sales. Load some with import_sales.")
+            )
         self._errors: dict[Recipe, dict[int, list[Errors]]] = {}
 
     def data_size(self) -> dict[str, int]:
         shops = self._row_counts.values()
         return {
-            "shops": len(shops),
-            "offers": sum(map(len, shops)),
-            "sales rows": sum(sum(shop.values()) for shop in shops),
+            gettext_noop("shops"): len(shops),
+            gettext_noop("offers"): sum(map(len, shops)),
+            gettext_noop("sales rows"): sum(sum(shop.values()) for shop in shops),
         }
 
     def trial(self, settings: Recipe) -> Trial | None:
@@ -82,7 +89,7 @@ def _trial(errors: Sequence[Errors]) -> Trial | None:
         held_out=f"{len(outcomes):,} periods of sales: the latest {HELD_OUT_SHARE:.0%} by shop",
         metric=_METRIC,
         outcomes=outcomes,
-        baseline="each offer's past mean",
+        baseline=gettext_noop("each offer's past mean"),
         baseline_outcomes=np.concatenate([each.past_mean for each in errors]),
     )
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy
 
 from runs.registry import ModelKind, Trainer, register_model
 
@@ -18,9 +19,11 @@ class RecommendConfig(AppConfig):
         register_model(
             ModelKind(
                 name="recommend",
-                title="Collaborative filtering",
-                summary="SVD and nearest neighbours, for products and for shops.",
-                without_it="Lists go by similar text and the number of events and reviews.",
+                title=gettext_lazy("Collaborative filtering"),
+                summary=gettext_lazy("SVD and nearest neighbours, for products and for shops."),
+                without_it=gettext_lazy(
+                    "Lists go by similar text and the number of events and reviews."
+                ),
                 load_trainer=_trainer,
             )
         )

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 from django.db.models import BigIntegerField, F, QuerySet
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext_noop
 
 from activity.models import Event
 from recommend.collaborative.fitting import Behaviour, fit_recommender
@@ -28,18 +29,20 @@ class RecommendTrainer(Trainer[RecommendSettings]):
         reviewed = _reviews(Review.objects.exclude(listing=None), "listing__product")
         shops = _reviews(Review.objects.filter(listing=None).exclude(rating=None), "shop")
         if done.empty and reviewed.empty and shops.empty:
-            raise NothingToLearnError("There are no events or ratings by known shoppers yet.")
+            raise NothingToLearnError(
+                gettext_noop("There are no events or ratings by known shoppers yet.")
+            )
         self._events = len(done)
         self._behaviour = Behaviour(_in_time_order(done, reviewed), _in_time_order(shops))
 
     def data_size(self) -> dict[str, int]:
         products = self._behaviour.products
         return {
-            "events": self._events,
-            "product ratings": int(products.stars.count()),
-            "shop ratings": len(self._behaviour.shops),
-            "shoppers": products.shopper.nunique(),
-            "products": products["item"].nunique(),
+            gettext_noop("events"): self._events,
+            gettext_noop("product ratings"): int(products.stars.count()),
+            gettext_noop("shop ratings"): len(self._behaviour.shops),
+            gettext_noop("shoppers"): products.shopper.nunique(),
+            gettext_noop("products"): products["item"].nunique(),
         }
 
     def trial(self, settings: RecommendSettings) -> Trial | None:

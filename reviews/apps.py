@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy
 
 from runs.registry import ModelKind, Trainer, register_model
 
@@ -18,9 +19,11 @@ class ReviewsConfig(AppConfig):
         register_model(
             ModelKind(
                 name="sentiment",
-                title="Review sentiment",
-                summary="A TF-IDF SVM that reads reviews as negative, neutral or positive.",
-                without_it="New reviews count by their stars alone.",
+                title=gettext_lazy("Review sentiment"),
+                summary=gettext_lazy(
+                    "A TF-IDF SVM that reads reviews as negative, neutral or positive."
+                ),
+                without_it=gettext_lazy("New reviews count by their stars alone."),
                 load_trainer=_trainer,
             )
         )

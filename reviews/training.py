@@ -2,6 +2,7 @@ import logging
 
 import numpy as np
 from django.db.models import F
+from django.utils.translation import gettext_noop
 
 from core.arrays import Ints
 from reviews.classifier import CLASSES, SentimentSettings, fit_classifier, star_classes
@@ -13,7 +14,7 @@ from runs.scoring import Metric, Trial
 _NEWEST_REVIEWS = 200_000
 _HELD_OUT_SHARE = 0.15
 _FEWEST_HELD_OUT = 20
-_TOO_FEW = "It needs a few reviews with both stars and text, good ones and bad ones."
+_TOO_FEW = gettext_noop("It needs a few reviews with both stars and text, good ones and bad ones.")
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ class SentimentTrainer(Trainer[SentimentSettings]):
     def data_size(self) -> dict[str, int]:
         counts = np.bincount(self._classes, minlength=CLASSES)
         by_class = {each.name.lower(): int(counts[each]) for each in Review.Sentiment}
-        return {"reviews": len(self._texts), **by_class}
+        return {gettext_noop("reviews"): len(self._texts), **by_class}
 
     def trial(self, settings: SentimentSettings) -> Trial | None:
         held_out = int(len(self._texts) * _HELD_OUT_SHARE)
@@ -58,11 +59,11 @@ class SentimentTrainer(Trainer[SentimentSettings]):
             held_out=f"the newest {held_out:,} reviews with stars and text",
             metric=Metric("macro-F1", macro_f1),
             outcomes=np.column_stack([truth, predicted]),
-            baseline="always the commonest class",
+            baseline=gettext_noop("always the commonest class"),
             baseline_outcomes=np.column_stack([truth, commonest]),
             other_scores={
-                "accuracy": float(np.mean(predicted == truth)),
-                "baseline's accuracy": float(np.mean(commonest == truth)),
+                gettext_noop("accuracy"): float(np.mean(predicted == truth)),
+                gettext_noop("baseline's accuracy"): float(np.mean(commonest == truth)),
             },
         )
 

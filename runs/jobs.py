@@ -12,6 +12,7 @@ from typing import Any
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from core.errors import RefusalError
 from core.progress import Progress, silent
@@ -96,9 +97,11 @@ def perform(job_id: int, progress: Progress = silent) -> None:
         _finish(job, _attempt(job), Job.Status.FAILED, error=str(refusal))
     except Exception:
         logger.exception("Job %s (%s) failed", job.id, job.kind)
-        _give_up_attempt(job, _attempt(job), "It failed unexpectedly; the server's log says why.")
+        _give_up_attempt(
+            job, _attempt(job), gettext_noop("It failed unexpectedly; the server's log says why.")
+        )
     except BaseException:
-        _give_up_attempt(job, _attempt(job), "It was interrupted.")
+        _give_up_attempt(job, _attempt(job), gettext_noop("It was interrupted."))
         raise
     else:
         _finish(job, _attempt(job), Job.Status.DONE, result=result, error="")
@@ -108,7 +111,9 @@ def recover_jobs() -> None:
     """Take back the jobs of dead workers, and send again whatever has not been picked up."""
     now = timezone.now()
     for job in Job.objects.filter(status=Job.Status.RUNNING, deadline__lt=now):
-        _give_up_attempt(job, _attempt(job).filter(deadline__lt=now), "Its worker stopped.")
+        _give_up_attempt(
+            job, _attempt(job).filter(deadline__lt=now), gettext_noop("Its worker stopped.")
+        )
     for job in Job.objects.filter(status=Job.Status.QUEUED, deadline__lte=timezone.now()):
         if _attempt(job).update(deadline=now + LEASE):
             _send(job)

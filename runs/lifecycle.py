@@ -4,11 +4,15 @@ import logging
 from dataclasses import asdict, fields
 from typing import Any
 
+from django.utils.translation import gettext_noop, override
+
 from core.bulk import exclusively
 from runs.models import ModelRun, ModelVersion
 from runs.registry import Fitted, NothingToLearnError, Refresh, Trainer, model_kinds
 from runs.scoring import Trial
 from runs.versions import delete_files, is_intact, make_live, prune_versions, write_version
+
+LOST_TO_BASELINE = gettext_noop("It scored worse than the baseline (%(name)s), beyond noise.")
 
 logger = logging.getLogger(__name__)
 
@@ -29,15 +33,19 @@ def _train(run: ModelRun, trainer: Trainer[Any]) -> None:
 
     trial = trainer.trial(settings)
     if trial is None:
-        verdict = "There is too little data to hold any out, so this version is unscored."
+        verdict = gettext_noop(
+            "There is too little data to hold any out, so this version is unscored."
+        )
     else:
         _record_trial(run, trial)
         verdict = trainer.ungated_because
         if not verdict:
-            if rival := _better_rival(run, trainer, settings, trial):
-                end_run(run, ModelRun.Status.HELD, f"It scored worse than {rival}, beyond noise.")
+            if objection := _objection(run, trainer, settings, trial):
+                end_run(run, ModelRun.Status.HELD, objection)
                 return
-            verdict = "On held-out data, no baseline or earlier recipe beat it beyond noise."
+            verdict = gettext_noop(
+                "On held-out data, no baseline or earlier recipe beat it beyond noise."
+            )
 
     logger.info("Fitting on all the data")
     if _promote(run, trainer.fit(settings), verdict):
@@ -55,7 +63,8 @@ def end_run(run: ModelRun, status: ModelRun.Status, verdict: str) -> bool:
     """End the run, unless it has ended already or was given up with its job."""
     ended = _record(run, status=status, verdict=verdict)
     if ended:
-        logger.info("%s. %s", status.label, verdict)
+        with override(None):  # logs are English
+            logger.info("%s. %s", status.label, verdict)
     return ended
 
 
@@ -84,7 +93,7 @@ def _live_version(run: ModelRun) -> ModelVersion | None:
     return ModelVersion.objects.filter(model=run.model, is_live=True).select_related("run").first()
 
 
-def _better_rival(run: ModelRun, trainer: Trainer[Any], settings: Any, trial: Trial) -> str | None:
+def _objection(run: ModelRun, trainer: Trainer[Any], settings: Any, trial: Trial) -> str | None:
     """The live version has seen the held-out data, so its recipe is refitted to compete."""
     live = _live_version(run)
     if live and is_intact(live):
@@ -94,9 +103,9 @@ def _better_rival(run: ModelRun, trainer: Trainer[Any], settings: Any, trial: Tr
         if live_trial:
             _record(run, live_recipe_score=live_trial.score)
             if live_trial is not trial and trial.is_clearly_worse_than(live_trial.outcomes):
-                return "the live version's recipe"
+                return gettext_noop("It scored worse than the live version's recipe, beyond noise.")
     if trial.is_clearly_worse_than(trial.baseline_outcomes):
-        return f"the baseline ({trial.baseline})"
+        return LOST_TO_BASELINE % {"name": trial.baseline}
     return None
 
 
@@ -105,7 +114,7 @@ def _promote(run: ModelRun, fitted: Fitted, verdict: str) -> bool:
     with exclusively("model versions"):
         live = _live_version(run)
         if live and live.run_id > run.id:
-            end_run(run, ModelRun.Status.HELD, "A later run went live first.")
+            end_run(run, ModelRun.Status.HELD, gettext_noop("A later run went live first."))
         elif end_run(run, ModelRun.Status.PROMOTED, verdict):
             make_live(version)
     if not version.is_live:

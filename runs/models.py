@@ -1,15 +1,16 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 
 class Job(models.Model):
     """Work for a worker. This row is the truth; a Celery message carries only its id."""
 
     class Status(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
+        QUEUED = "queued", gettext_lazy("Queued")
+        RUNNING = "running", gettext_lazy("Running")
+        DONE = "done", gettext_lazy("Done")
+        FAILED = "failed", gettext_lazy("Failed")
 
     OPEN = (Status.QUEUED, Status.RUNNING)
 
@@ -35,12 +36,12 @@ class ModelRun(models.Model):
     """One training of one model."""
 
     class Status(models.TextChoices):
-        RUNNING = "running"
-        PROMOTED = "promoted"
-        HELD = "held", "Held back"
-        SKIPPED = "skipped"
-        INTERRUPTED = "interrupted"
-        FAILED = "failed"
+        RUNNING = "running", gettext_lazy("Running")
+        PROMOTED = "promoted", gettext_lazy("Promoted")
+        HELD = "held", gettext_lazy("Held back")
+        SKIPPED = "skipped", gettext_lazy("Skipped")
+        INTERRUPTED = "interrupted", gettext_lazy("Interrupted")
+        FAILED = "failed", gettext_lazy("Failed")
 
     model = models.CharField(max_length=20, db_index=True)
     job = models.ForeignKey(Job, models.PROTECT, related_name="runs")

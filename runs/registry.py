@@ -3,11 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from core.arrays import Array
 from core.progress import Progress
 from runs.scoring import Trial
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 Settings = TypeVar("Settings")
 
@@ -60,9 +63,9 @@ class Trainer(ABC, Generic[Settings]):
 @dataclass(frozen=True)
 class ModelKind:
     name: str
-    title: str
-    summary: str
-    without_it: str
+    title: "StrOrPromise"
+    summary: "StrOrPromise"
+    without_it: "StrOrPromise"
     # Imports the trainer only when called, which keeps scikit-learn out of web processes.
     load_trainer: Callable[[], Trainer[Any]]
     refresh: Callable[[Progress], Refresh] | None = None

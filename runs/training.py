@@ -12,6 +12,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import BigIntegerField
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext_noop
 
 from core.bulk import exclusively
 from core.errors import RefusalError
@@ -106,15 +107,17 @@ def _fit_in_subprocess(run: ModelRun, progress: Progress) -> str | None:
         ),
     )
     if process.returncode == -signal.SIGALRM:
-        return "It ran past the time limit."
+        return gettext_noop("It ran past the time limit.")
     if process.returncode < 0:
         return f"It was killed by {signal.Signals(-process.returncode).name}."
-    return (line.strip() or "It crashed.") if process.returncode else None
+    return (line.strip() or gettext_noop("It crashed.")) if process.returncode else None
 
 
 def end_open_runs(job: Job) -> None:
     for run in job.runs.filter(status=ModelRun.Status.RUNNING):
-        end_run(run, ModelRun.Status.INTERRUPTED, "It was stopped before it had finished.")
+        end_run(
+            run, ModelRun.Status.INTERRUPTED, gettext_noop("It was stopped before it had finished.")
+        )
 
 
 TRAIN = JobKind("train", _train, queue=TRAINING, on_interruption=end_open_runs)

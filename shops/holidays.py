@@ -4,6 +4,7 @@ from datetime import date
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from core.errors import RefusalError
 from shops.changes import announce_change
@@ -14,9 +15,9 @@ _NO_HOLIDAY = {"away_from": None, "away_until": None, "away_message": ""}
 
 def plan_holiday(shop: Shop, first_day: date, last_day: date | None, message: str) -> None:
     if last_day and last_day < first_day:
-        raise RefusalError("The last day is before the first.")
+        raise RefusalError(_("The last day is before the first."))
     if last_day and last_day < timezone.localdate():
-        raise RefusalError("The last day has already passed.")
+        raise RefusalError(_("The last day has already passed."))
     row = Shop.objects.filter(id=shop.id)
     row.update(away_from=first_day, away_until=last_day, away_message=message)
     _follow_calendar(row)

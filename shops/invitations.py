@@ -5,13 +5,16 @@ from datetime import timedelta
 
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from accounts.models import User
 from core.errors import RefusalError
+from core.locales import in_store_language
 from shops.mail import tell, tell_owners
 from shops.models import Invitation, Membership, Shop
 from shops.models.access import digest_of
-from shops.team import role_phrase, team_change
+from shops.team import role_news, team_change
 
 VALID_DAYS = 7
 MAX_INVITATIONS = 20
@@ -22,10 +25,17 @@ def invite(shop: Shop, sender: User, email: str, role: Membership.Role, *, site:
     email, secret, now = email.lower(), secrets.token_urlsafe(32), timezone.now()
     with team_change(shop):
         if shop.memberships.filter(user__email=email).exists():
-            raise RefusalError(f"{email} is already on the team.")
+            raise RefusalError(_("%(email)s is already on the team.") % {"email": email})
         (shop.invitations.filter(email=email) | shop.invitations.filter(expires__lte=now)).delete()
         if shop.invitations.count() >= MAX_INVITATIONS:
-            raise RefusalError(f"{MAX_INVITATIONS} invitations are open. Withdraw one first.")
+            raise RefusalError(
+                ngettext(
+                    "%(number)s invitation is open. Withdraw one first.",
+                    "%(number)s invitations are open. Withdraw one first.",
+                    MAX_INVITATIONS,
+                )
+                % {"number": MAX_INVITATIONS}
+            )
         shop.invitations.create(
             sender=sender,
             email=email,
@@ -35,13 +45,22 @@ def invite(shop: Shop, sender: User, email: str, role: Membership.Role, *, site:
         )
     link = site.rstrip("/") + reverse("invitation", args=[secret])
     if sends_invitations(shop):
-        tell(
-            email,
-            f"Join {shop.name}",
-            f"{sender} invites you to be {role_phrase(role)} of {shop.name}.\n\n{link}\n\n"
-            f"The link works once, within {VALID_DAYS} days.",
-        )
+        with in_store_language():
+            validity = ngettext(
+                "The link works once, within %(number)s day.",
+                "The link works once, within %(number)s days.",
+                VALID_DAYS,
+            ) % {"number": VALID_DAYS}
+            subject = _("Join %(shop)s") % {"shop": shop.name}
+            tell(email, subject, f"{_invitation_text(shop, sender, role)}\n\n{link}\n\n{validity}")
     return link
+
+
+def _invitation_text(shop: Shop, sender: User, role: str) -> str:
+    names = {"user": sender, "shop": shop.name}
+    if role == Membership.Role.OWNER:
+        return _("%(user)s invites you to be an owner of %(shop)s.") % names
+    return _("%(user)s invites you to be on the staff of %(shop)s.") % names
 
 
 def sends_invitations(shop: Shop) -> bool:
@@ -56,9 +75,11 @@ def withdraw(invitation: Invitation) -> None:
 def find_invitation(secret: str) -> Invitation:
     found = Invitation.objects.select_related("shop").filter(digest=digest_of(secret)).first()
     if found is None:
-        raise RefusalError("This invitation has been used or withdrawn, or the link is incomplete.")
+        raise RefusalError(
+            _("This invitation has been used or withdrawn, or the link is incomplete.")
+        )
     if found.has_expired:
-        raise RefusalError("This invitation has expired. Ask the shop for a new one.")
+        raise RefusalError(_("This invitation has expired. Ask the shop for a new one."))
     return found
 
 
@@ -67,12 +88,14 @@ def accept(secret: str, user: User) -> Shop:
     with team_change(shop):
         invitation = find_invitation(secret)  # someone else may have been first
         if shop.memberships.filter(user=user).exists():
-            raise RefusalError(f"You are already on the team of {shop.name}. The link still works.")
-        tell_owners(
-            shop,
-            f"{user} is now {role_phrase(invitation.role)} of {shop.name}",
-            f"They used the invitation that {invitation.sender} made for {invitation.email}.",
-        )
+            raise RefusalError(
+                _("You are already on the team of %(shop)s. The link still works.")
+                % {"shop": shop.name}
+            )
+        with in_store_language():
+            how = _("They used the invitation that %(user)s made for %(email)s.")
+            names = {"user": invitation.sender, "email": invitation.email}
+            tell_owners(shop, role_news(shop, user, invitation.role), how % names)
         shop.memberships.create(user=user, role=invitation.role)
         invitation.delete()
     return shop

@@ -3,15 +3,18 @@
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 
 from accounts.models import User
 from core.errors import RefusalError
+from core.locales import in_store_language
 from shops.changes import announce_change
 from shops.mail import tell_operators, tell_owners
 from shops.models import Membership, Shop
 
 MAX_WAITING_SHOPS = 3
-_NAME_TAKEN = "A shop with this name exists already. Choose another."
+_NAME_TAKEN = gettext_lazy("A shop with this name exists already. Choose another.")
 
 
 def shop_slug(name: str) -> str:
@@ -28,7 +31,7 @@ def find_shop(name: str) -> Shop:
 def new_shop(name: str, status: Shop.Status) -> Shop:
     """A shop that is not saved yet."""
     if not (slug := shop_slug(name)):
-        raise RefusalError("A shop's name needs at least one letter or digit.")
+        raise RefusalError(_("A shop's name needs at least one letter or digit."))
     return Shop(slug=slug, name=name[:80], status=status)
 
 
@@ -36,7 +39,7 @@ def check_name(name: str, shop: Shop) -> None:
     """No shop may pass itself off as another."""
     alike = Q(slug=new_shop(name, Shop.Status.PENDING).slug) | Q(name__iexact=name)
     if Shop.objects.filter(alike).exclude(id=shop.id).exists():
-        raise RefusalError(_NAME_TAKEN)
+        raise RefusalError(str(_NAME_TAKEN))
 
 
 def shop_for_import(name: str) -> Shop:
@@ -57,7 +60,14 @@ def shop_for_import(name: str) -> Shop:
 def open_shop(owner: User, name: str, description: str) -> Shop:
     """Nothing of the new shop is public until an admin approves it."""
     if owner.memberships.filter(shop__status=Shop.Status.PENDING).count() >= MAX_WAITING_SHOPS:
-        raise RefusalError(f"You already have {MAX_WAITING_SHOPS} shops waiting for approval.")
+        raise RefusalError(
+            ngettext(
+                "You already have %(number)s shop waiting for approval.",
+                "You already have %(number)s shops waiting for approval.",
+                MAX_WAITING_SHOPS,
+            )
+            % {"number": MAX_WAITING_SHOPS}
+        )
     shop = new_shop(name, Shop.Status.PENDING)
     shop.description = description
     check_name(name, shop)
@@ -66,11 +76,13 @@ def open_shop(owner: User, name: str, description: str) -> Shop:
             shop.save()
             add_owner(shop, owner)
     except IntegrityError:
-        raise RefusalError(_NAME_TAKEN) from None
-    tell_operators(
-        f"{shop.name} is waiting for approval",
-        f"{owner} has opened {shop.name}. You find it in the dashboard, under Shops.",
-    )
+        raise RefusalError(str(_NAME_TAKEN)) from None
+    with in_store_language():
+        names = {"shop": shop.name, "user": owner}
+        tell_operators(
+            _("%(shop)s is waiting for approval") % names,
+            _("%(user)s has opened %(shop)s. You find it in the dashboard, under Shops.") % names,
+        )
     return shop
 
 
@@ -84,12 +96,18 @@ def set_status(shop: Shop, status: Shop.Status, reason: str = "") -> None:
     standing = {"status": shop.status, "suspension": shop.suspension}
     # A repeated request sends no second mail, but does finish a refresh that was cut off.
     if Shop.objects.filter(id=shop.id).exclude(**standing).update(**standing):
-        if status == Shop.Status.APPROVED:
-            tell_owners(shop, f"{shop.name} is approved", "Shoppers can now see its offers.")
-        elif status == Shop.Status.SUSPENDED:
-            tell_owners(
-                shop,
-                f"{shop.name} is suspended",
-                f"Shoppers no longer see it. Nothing has been deleted.\n\nThe reason: {reason}",
-            )
+        _tell_of_status(shop)
     announce_change(shop, of_status=True)
+
+
+def _tell_of_status(shop: Shop) -> None:
+    names = {"shop": shop.name, "reason": shop.suspension}
+    with in_store_language():
+        if shop.status == Shop.Status.APPROVED:
+            body = _("Shoppers can now see its offers.")
+            tell_owners(shop, _("%(shop)s is approved") % names, body)
+        elif shop.status == Shop.Status.SUSPENDED:
+            body = _(
+                "Shoppers no longer see it. Nothing has been deleted.\n\nThe reason: %(reason)s"
+            )
+            tell_owners(shop, _("%(shop)s is suspended") % names, body % names)

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from core.errors import RefusalError
+from core.locales import in_store_language
 from shops.mail import tell_owners
 from shops.models import Membership, Shop
 
@@ -24,8 +26,9 @@ def change_role(member: Membership, role: Membership.Role, *, by: User) -> None:
     with team_change(shop):
         if not shop.memberships.filter(id=member.id).exclude(role=role).exists():
             return
-        news = f"{member.user} is now {role_phrase(role)} of {shop.name}"
-        tell_owners(shop, news, f"{by} changed the role. See the team under Settings.")
+        with in_store_language():
+            how = _("%(user)s changed the role. See the team under Settings.") % {"user": by}
+            tell_owners(shop, role_news(shop, member.user, role), how)
         if role != Membership.Role.OWNER:
             _end_ownership(member)
         shop.memberships.filter(id=member.id).update(role=role)
@@ -34,19 +37,26 @@ def change_role(member: Membership, role: Membership.Role, *, by: User) -> None:
 def remove_member(member: Membership, *, by: User) -> None:
     shop = member.shop
     with team_change(shop):
-        cause = "It was their own choice." if by == member.user else f"{by} removed them."
-        tell_owners(shop, f"{member.user} has left {shop.name}", cause)
+        with in_store_language():
+            names = {"user": member.user, "shop": shop.name}
+            cause = _("%(user)s removed them.") % {"user": by}
+            if by == member.user:
+                cause = _("It was their own choice.")
+            tell_owners(shop, _("%(user)s has left %(shop)s") % names, cause)
         _end_ownership(member)
         shop.memberships.filter(id=member.id).delete()
 
 
-def role_phrase(role: str) -> str:
-    return "an owner" if role == Membership.Role.OWNER else "on the staff"
+def role_news(shop: Shop, user: User, role: str) -> str:
+    names = {"user": user, "shop": shop.name}
+    if role == Membership.Role.OWNER:
+        return _("%(user)s is now an owner of %(shop)s") % names
+    return _("%(user)s is now on the staff of %(shop)s") % names
 
 
 def _end_ownership(member: Membership) -> None:
     shop = member.shop
     if list(shop.memberships.filter(role=Membership.Role.OWNER)) == [member]:
-        raise RefusalError("A shop needs an owner. Make someone else an owner first.")
+        raise RefusalError(_("A shop needs an owner. Make someone else an owner first."))
     shop.tokens.filter(user=member.user).delete()
     shop.invitations.filter(sender=member.user).delete()

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -25,11 +27,18 @@ _LAST_USE_PRECISION = timedelta(minutes=1)
 def create_token(shop: Shop, user: User, name: str) -> str:
     """The secret, which cannot be had again."""
     if not shop.memberships.filter(user=user, role=Membership.Role.OWNER).exists():
-        raise RefusalError("Only an owner of the shop can make a token.")
+        raise RefusalError(_("Only an owner of the shop can make a token."))
     if shop.tokens.filter(user=user, name=name).exists():  # also when the page is reloaded
-        raise RefusalError("You have a token of this name. Revoke it, or choose another name.")
+        raise RefusalError(_("You have a token of this name. Revoke it, or choose another name."))
     if shop.tokens.count() >= MAX_TOKENS:
-        raise RefusalError(f"A shop can have {MAX_TOKENS} tokens. Revoke one first.")
+        raise RefusalError(
+            ngettext(
+                "A shop can have %(number)s token. Revoke one first.",
+                "A shop can have %(number)s tokens. Revoke one first.",
+                MAX_TOKENS,
+            )
+            % {"number": MAX_TOKENS}
+        )
     secret = f"shop_{secrets.token_urlsafe(32)}"
     shop.tokens.create(user=user, name=name, digest=digest_of(secret))
     return secret
@@ -43,7 +52,7 @@ class ShopTokenAuthentication(BaseAuthentication):
     """Sets `request.auth` to the ApiToken, and `request.user` to its maker."""
 
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
         token = (

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 
 def mean_rating(stars: float, count: int) -> float | None:
@@ -9,9 +10,9 @@ def mean_rating(stars: float, count: int) -> float | None:
 
 class Shop(models.Model):
     class Status(models.TextChoices):
-        PENDING = "pending", "Waiting for approval"
-        APPROVED = "approved"
-        SUSPENDED = "suspended"
+        PENDING = "pending", gettext_lazy("Waiting for approval")
+        APPROVED = "approved", gettext_lazy("Approved")
+        SUSPENDED = "suspended", gettext_lazy("Suspended")
 
     slug = models.SlugField(max_length=60, unique=True, allow_unicode=True)
     name = models.CharField(max_length=80)
@@ -56,8 +57,8 @@ class Membership(models.Model):
     """Someone who works in a shop."""
 
     class Role(models.TextChoices):
-        OWNER = "owner"
-        STAFF = "staff"
+        OWNER = "owner", gettext_lazy("Owner")
+        STAFF = "staff", gettext_lazy("Staff")
 
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")

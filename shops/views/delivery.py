@@ -1,13 +1,15 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 
 from core.errors import RefusalError
 from core.money import store_currency
@@ -18,15 +20,17 @@ from shops.delivery.zones import Destination, country_codes, country_names, post
 from shops.forms import Form, text_area
 from shops.models import DeliveryRule, Shop
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 
 class AmountField(forms.DecimalField):
     """Gives minor units, or `empty` for no input."""
 
-    def __init__(self, label: str, *, empty: int | None = 0, help_text: str = "") -> None:
+    def __init__(self, label: "StrOrPromise", *, empty: int | None = 0) -> None:
         step = forms.NumberInput({"step": "any"})
         super().__init__(
             label=label,
-            help_text=help_text,
             required=False,
             min_value=0,
             max_value=10**9,
@@ -44,17 +48,22 @@ class AmountField(forms.DecimalField):
         if amount is None:
             return self.empty
         if Decimal(currency.plain(currency.to_minor(amount))) != amount:
-            raise forms.ValidationError(f"{currency.code} has {currency.decimals} decimal places.")
+            limit = ngettext(
+                "%(currency)s has %(number)s decimal place.",
+                "%(currency)s has %(number)s decimal places.",
+                currency.decimals,
+            )
+            raise forms.ValidationError(
+                limit % {"currency": currency.code, "number": currency.decimals}
+            )
         return currency.to_minor(amount)
 
 
 class ListField(forms.CharField):
     """Entries parted by commas or lines, which `read` may tidy or refuse."""
 
-    def __init__(self, read: Callable[[list[str]], list[str]], help_text: str) -> None:
-        super().__init__(
-            required=False, max_length=10_000, widget=text_area(2), help_text=help_text
-        )
+    def __init__(self, read: Callable[[list[str]], list[str]], **texts: Any) -> None:
+        super().__init__(required=False, max_length=10_000, widget=text_area(2), **texts)
         self.read = read
 
     def prepare_value(self, value: Any) -> Any:
@@ -71,34 +80,64 @@ class ListField(forms.CharField):
 
 
 class RuleForm(Form):
-    name = forms.CharField(max_length=60, help_text="Such as Standard or Express.")
-    is_pickup = forms.BooleanField(required=False, label="The shopper picks the order up")
-    note = forms.CharField(
-        max_length=200, required=False, help_text="The carrier, or where and when to pick up."
+    name = forms.CharField(
+        label=gettext_lazy("Name"),
+        max_length=60,
+        help_text=gettext_lazy("Such as Standard or Express."),
     )
-    countries = ListField(country_codes, "Such as Germany, FR, EU. Empty: everywhere.")
-    towns = ListField(list, "Only these towns. Give each spelling that shoppers use.")
+    is_pickup = forms.BooleanField(
+        required=False, label=gettext_lazy("The shopper picks the order up")
+    )
+    note = forms.CharField(
+        label=gettext_lazy("Note"),
+        max_length=200,
+        required=False,
+        help_text=gettext_lazy("The carrier, or where and when to pick up."),
+    )
+    countries = ListField(
+        country_codes,
+        label=gettext_lazy("Countries"),
+        help_text=gettext_lazy("Such as Germany, FR, EU. Empty: everywhere."),
+    )
+    towns = ListField(
+        list,
+        label=gettext_lazy("Towns"),
+        help_text=gettext_lazy("Only these towns. Give each spelling that shoppers use."),
+    )
     postcodes = ListField(
         lambda entries: list(map(postcode_pattern, entries)),
-        "Whole codes, beginnings such as 75*, and ranges such as 10000..14999.",
+        label=gettext_lazy("Postcodes"),
+        help_text=gettext_lazy(
+            "Whole codes, beginnings such as 75*, and ranges such as 10000..14999."
+        ),
     )
-    per_order = AmountField("For each order")
-    per_item = AmountField("For each item")
-    free_from = AmountField("Free for orders from", empty=None)
-    per_bulky_item = AmountField("Extra for each bulky item")
-    takes_bulky = forms.BooleanField(required=False, label="Bulky items can go this way")
-    min_days = forms.IntegerField(min_value=0, max_value=365, label="Fewest working days")
-    max_days = forms.IntegerField(min_value=0, max_value=365, label="Most working days")
+    per_order = AmountField(label=gettext_lazy("For each order"))
+    per_item = AmountField(label=gettext_lazy("For each item"))
+    free_from = AmountField(label=gettext_lazy("Free for orders from"), empty=None)
+    per_bulky_item = AmountField(label=gettext_lazy("Extra for each bulky item"))
+    takes_bulky = forms.BooleanField(
+        required=False, label=gettext_lazy("Bulky items can go this way")
+    )
+    min_days = forms.IntegerField(
+        min_value=0, max_value=365, label=gettext_lazy("Fewest working days")
+    )
+    max_days = forms.IntegerField(
+        min_value=0, max_value=365, label=gettext_lazy("Most working days")
+    )
 
 
 class TrialForm(forms.Form):
-    country = forms.ChoiceField(choices=lambda: [("", ""), *country_names().items()])
-    town = forms.CharField(max_length=100, required=False)
-    postcode = forms.CharField(max_length=20, required=False)
-    total = AmountField("Order total")
-    items = forms.IntegerField(min_value=1, max_value=10_000, initial=1)
+    country = forms.ChoiceField(
+        label=gettext_lazy("Country"), choices=lambda: [("", ""), *country_names().items()]
+    )
+    town = forms.CharField(label=gettext_lazy("Town"), max_length=100, required=False)
+    postcode = forms.CharField(label=gettext_lazy("Postcode"), max_length=20, required=False)
+    total = AmountField(label=gettext_lazy("Order total"))
+    items = forms.IntegerField(
+        label=gettext_lazy("Items"), min_value=1, max_value=10_000, initial=1
+    )
     bulky_items = forms.IntegerField(
-        min_value=0, max_value=10_000, initial=0, label="Of them bulky"
+        min_value=0, max_value=10_000, initial=0, label=gettext_lazy("Of them bulky")
     )
 
 
@@ -125,13 +164,13 @@ def rule(request: HttpRequest, shop: Shop, rule_id: int | None = None) -> HttpRe
         found = get_object_or_404(shop.delivery_rules, id=rule_id)
         if "delete" in request.POST:
             delete_rule(found)
-            messages.success(request, f"{found.name} is deleted.")
+            messages.success(request, _("%(name)s is deleted.") % {"name": found.name})
             return redirect("seller-delivery", shop.slug)
     form = RuleForm(request, initial=model_to_dict(found))
     if form.is_valid():
         with form.showing_refusal():
             save_rule(DeliveryRule(id=rule_id, shop=shop, **form.cleaned_data))
-            messages.success(request, f"{form.cleaned_data['name']} is saved.")
+            messages.success(request, _("%(name)s is saved.") % {"name": form.cleaned_data["name"]})
             return redirect("seller-delivery", shop.slug)
     context = {"shop": shop, "form": form, "rule": found}
     return render(request, "seller/settings/delivery_rule.html", context)

@@ -5,6 +5,8 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.access import signed_in_user
 from shops.access import member_required
@@ -14,8 +16,10 @@ from shops.registration import open_shop
 
 
 class ShopForm(Form):
-    name = forms.CharField(max_length=80, label="Shop name")
-    description = forms.CharField(max_length=300, required=False, label="What you sell")
+    name = forms.CharField(max_length=80, label=gettext_lazy("Shop name"))
+    description = forms.CharField(
+        max_length=300, required=False, label=gettext_lazy("What you sell")
+    )
 
 
 @login_required
@@ -25,7 +29,9 @@ def seller_home(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusal("name"):
             shop = open_shop(user, **form.cleaned_data)
-            messages.success(request, f"{shop.name} is set up. Upload its catalog next.")
+            messages.success(
+                request, _("%(shop)s is set up. Upload its catalog next.") % {"shop": shop.name}
+            )
             return redirect("seller-uploads", shop.slug)
     memberships = user.memberships.select_related("shop").order_by("shop__name")
     return render(request, "seller/home.html", {"form": form, "memberships": memberships})

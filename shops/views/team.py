@@ -5,6 +5,8 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -14,7 +16,7 @@ from shops import invitations
 from shops.access import member_required, owner_required
 from shops.forms import Form
 from shops.models import Membership, Shop
-from shops.team import change_role, remove_member, role_phrase
+from shops.team import change_role, remove_member
 
 Role = Membership.Role
 
@@ -29,14 +31,15 @@ def _password_to_make_an_owner(view: View) -> View:
 
 
 class InvitationForm(Form):
-    email = forms.EmailField(max_length=254, label="Their e-mail")
+    email = forms.EmailField(max_length=254, label=gettext_lazy("Their e-mail"))
     role = forms.TypedChoiceField(
+        label=gettext_lazy("Role"),
         coerce=Role,
         initial=Role.STAFF,
         widget=forms.RadioSelect,
         choices=[
-            (Role.STAFF, "Staff: offers, uploads and holidays, but no costs"),
-            (Role.OWNER, "Owner: everything, including payout details and the team"),
+            (Role.STAFF, gettext_lazy("Staff: offers, uploads and holidays, but no costs")),
+            (Role.OWNER, gettext_lazy("Owner: everything, including payout details and the team")),
         ],
     )
 
@@ -74,7 +77,8 @@ def role(request: HttpRequest, shop: Shop, member_id: int) -> HttpResponse:
         return HttpResponseBadRequest("The role must be owner or staff.")
     try:
         change_role(member, Role(asked), by=signed_in_user(request))
-        messages.success(request, f"{member.user} is {role_phrase(asked)}.")
+        done = _("%(user)s is an owner.") if asked == Role.OWNER else _("%(user)s is on the staff.")
+        messages.success(request, done % {"user": member.user})
     except RefusalError as refusal:
         messages.error(request, str(refusal))
     return redirect("seller-team", shop.slug)
@@ -92,7 +96,9 @@ def remove(request: HttpRequest, shop: Shop, member_id: int) -> HttpResponse:
     except RefusalError as refusal:
         messages.error(request, str(refusal))
     else:
-        messages.success(request, f"{member.user} has left {shop.name}.")
+        messages.success(
+            request, _("%(user)s has left %(shop)s.") % {"user": member.user, "shop": shop.name}
+        )
         if member.user == user:
             return redirect("seller")
     return redirect("seller-team", shop.slug)
@@ -102,7 +108,7 @@ def remove(request: HttpRequest, shop: Shop, member_id: int) -> HttpResponse:
 @require_POST
 def withdraw(request: HttpRequest, shop: Shop, invitation_id: int) -> HttpResponse:
     invitations.withdraw(get_object_or_404(shop.invitations, id=invitation_id))
-    messages.success(request, "The invitation is withdrawn, and its link no longer works.")
+    messages.success(request, _("The invitation is withdrawn, and its link no longer works."))
     return redirect("seller-team", shop.slug)
 
 
@@ -113,9 +119,8 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
         found = invitations.find_invitation(secret)
         if request.method == "POST":
             shop = invitations.accept(secret, signed_in_user(request))
-            messages.success(request, f"You have joined {shop.name}.")
+            messages.success(request, _("You have joined %(shop)s.") % {"shop": shop.name})
             return redirect("seller-offers", shop.slug)
     except RefusalError as refusal:
         return render(request, "seller/invitation.html", {"refusal": refusal}, status=410)
-    context = {"invitation": found, "role": role_phrase(found.role)}
-    return render(request, "seller/invitation.html", context)
+    return render(request, "seller/invitation.html", {"invitation": found})

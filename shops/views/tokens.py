@@ -2,6 +2,8 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -13,7 +15,11 @@ from shops.tokens import create_token, revoke_token
 
 
 class TokenForm(Form):
-    name = forms.CharField(max_length=80, help_text="What will use it, such as Warehouse script.")
+    name = forms.CharField(
+        label=gettext_lazy("Name"),
+        max_length=80,
+        help_text=gettext_lazy("What will use it, such as Warehouse script."),
+    )
 
 
 @never_cache
@@ -33,5 +39,5 @@ def tokens(request: HttpRequest, shop: Shop) -> HttpResponse:
 def revoke(request: HttpRequest, shop: Shop, token_id: int) -> HttpResponse:
     token = get_object_or_404(shop.tokens, id=token_id)
     revoke_token(token)
-    messages.success(request, f"{token.name} is revoked.")
+    messages.success(request, _("%(name)s is revoked.") % {"name": token.name})
     return redirect("seller-tokens", shop.slug)
