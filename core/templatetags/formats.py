@@ -1,6 +1,9 @@
 from collections.abc import Mapping
+from datetime import datetime
 
 from django import template
+from django.utils import timezone
+from django.utils.translation import gettext
 
 from core import locales
 from core.money import store_currency
@@ -32,6 +35,30 @@ def stars(rating: float) -> str:
 @register.filter
 def score(value: float | None) -> str:
     return "–" if value is None else locales.number(value, "0.000")
+
+
+@register.filter
+def seconds(value: float) -> str:
+    return gettext("%(seconds)s s") % {"seconds": locales.number(round(value, 1), "#,##0.0")}
+
+
+@register.filter
+def megabytes(size: int | None) -> str:
+    """Of a size in bytes."""
+    if size is None:
+        return "–"
+    return gettext("%(size)s MB") % {"size": locales.number(round(size / 2**20, 1), "#,##0.0")}
+
+
+@register.filter
+def time_zone(value: datetime) -> str:
+    return timezone.localtime(value).tzname() or ""
+
+
+@register.filter
+def translated(stored: str) -> str:
+    """Text that was stored in English, in the reader's language if it has a translation."""
+    return gettext(stored)
 
 
 @register.filter

@@ -2,6 +2,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.utils.translation import override
 
 from core.commands import ExportCommand
 from pricing.exporting import prices_table
@@ -15,4 +16,5 @@ class Command(ExportCommand):
         parser.add_argument("--shop", required=True, metavar="SLUG")
 
     def table(self, options: dict[str, Any]) -> Iterable[Sequence[object]]:
-        return prices_table(find_shop(options["shop"]))
+        with override("en"):  # programs read it, so the store's language must not change it
+            return list(prices_table(find_shop(options["shop"])))
