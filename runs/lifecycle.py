@@ -4,9 +4,10 @@ import logging
 from dataclasses import asdict, fields
 from typing import Any
 
-from django.utils.translation import gettext_noop, override
+from django.utils.translation import gettext_noop
 
 from core.bulk import exclusively
+from core.sentences import in_english
 from runs.models import ModelRun, ModelVersion
 from runs.registry import Fitted, NothingToLearnError, Refresh, Trainer, model_kinds
 from runs.scoring import Trial
@@ -63,7 +64,7 @@ def end_run(run: ModelRun, status: ModelRun.Status, verdict: str) -> bool:
     """End the run, unless it has ended already or was given up with its job."""
     ended = _record(run, status=status, verdict=verdict)
     if ended:
-        with override(None):  # logs are English
+        with in_english():
             logger.info("%s. %s", status.label, verdict)
     return ended
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 
 from core import locales
 from core.money import store_currency
+from core.sentences import retold
 
 register = template.Library()
 register.filter("count", locales.number)
@@ -14,6 +15,7 @@ register.filter("percent", locales.percent)
 register.filter("day", locales.day)
 register.filter("moment", locales.moment)
 register.filter("ago", locales.ago)
+register.filter("retold", retold)
 
 
 @register.filter
@@ -53,12 +55,6 @@ def megabytes(size: int | None) -> str:
 @register.filter
 def time_zone(value: datetime) -> str:
     return timezone.localtime(value).tzname() or ""
-
-
-@register.filter
-def translated(stored: str) -> str:
-    """Text that was stored in English, in the reader's language if it has a translation."""
-    return gettext(stored)
 
 
 @register.filter

@@ -1,12 +1,12 @@
 """A run's record in the reader's language. It is stored in English, as `train` prints it."""
 
-import re
 from collections.abc import Iterable
 
 from django import template
 from django.utils.translation import gettext, gettext_noop
 
 from core.locales import listed, number
+from core.sentences import recognise
 from runs.lifecycle import LOST_TO_BASELINE
 
 register = template.Library()
@@ -19,10 +19,6 @@ _WITH_BLANKS = (
     gettext_noop("the newest %(number)s reviews with stars and text"),
     gettext_noop("the next new product of %(number)s shoppers, in the newest tenth of the data"),
 )
-_PATTERNS = {
-    text: re.compile(re.sub(r"%\\\((\w+)\\\)s", r"(?P<\1>.+)", re.escape(text)))
-    for text in _WITH_BLANKS
-}
 
 # Listed for extraction: names that are also codes, and the words of modules that import no Django.
 _UNMARKED_AT_SOURCE = (
@@ -56,9 +52,9 @@ _UNMARKED_AT_SOURCE = (
 @register.filter
 def run_text(stored: str) -> str:
     """As it is stored, if it has no translation."""
-    for text, pattern in _PATTERNS.items():
-        if found := pattern.fullmatch(stored):
-            return gettext(text) % {name: _blank(each) for name, each in found.groupdict().items()}
+    if found := recognise(stored, _WITH_BLANKS):
+        text, blanks = found
+        return gettext(text) % {name: _blank(each) for name, each in blanks.items()}
     return gettext(stored)
 
 

@@ -2,9 +2,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.utils.translation import override
 
 from core.commands import ExportCommand
+from core.sentences import in_english
 from pricing.exporting import prices_table
 from shops.registration import find_shop
 
@@ -16,5 +16,5 @@ class Command(ExportCommand):
         parser.add_argument("--shop", required=True, metavar="SLUG")
 
     def table(self, options: dict[str, Any]) -> Iterable[Sequence[object]]:
-        with override("en"):  # programs read it, so the store's language must not change it
+        with in_english():  # programs read it, so the store's language must not change it
             return list(prices_table(find_shop(options["shop"])))
