@@ -110,6 +110,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "core.context.store",
                 "storefront.front.frame.frame_context",
+                "storefront.product.deliver_to.header_context",
             ],
             "builtins": [
                 "core.templatetags.formats",

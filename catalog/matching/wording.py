@@ -8,6 +8,7 @@ from catalog.matching.comparing.differences import contradictions
 from catalog.matching.comparing.profiles import Profile
 from catalog.models import KeptWording, Listing, ShopCategory
 from core.bulk import insert_rows
+from core.joint_query import Parts, Slot
 
 _KEPT = ("title", "brand", "model", "description", "attributes", "pictures", "category_path")
 # By field: the listing that gave it, and the value.
@@ -24,14 +25,26 @@ class Wording(NamedTuple):
     category_id: int | None
 
 
-def read_page(product_id: int) -> tuple[Wording, dict[int, list[str]]] | None:
-    """Its wording, and each public listing's own pictures by id. None if it has no such listing."""
-    listings = _listings([product_id]).get(product_id)
+def page_sources(product: Slot) -> Parts:
+    """What `read_page` needs, to be fetched with the rest of the page."""
+    return {
+        "listings": Listing.objects.public()
+        .filter(product=product)
+        .values_list("id", "shop", "merge", "former_product", *_KEPT),
+        "kept": KeptWording.objects.filter(product=product).values_list("parts"),
+    }
+
+
+def read_page(rows: Mapping[str, list[Any]]) -> tuple[Wording, dict[int, Any]] | None:
+    """Its wording, less the category, and its listings by id. None if it has no public listing."""
+    listings = sorted(
+        rows["listings"], key=lambda row: (row.merge or 0, row.former_product or 0, row.id)
+    )
     if not listings:
         return None
-    kept = _kept([product_id]).get(product_id, {}) if len(listings) > 1 else {}
-    galleries = {each["id"]: each["pictures"] for each in listings}
-    return _wording(_completed(kept, listings), listings), galleries
+    kept = rows["kept"][0].parts if rows["kept"] and len(listings) > 1 else {}
+    parts = _completed(kept, [each._asdict() for each in listings])
+    return _wording(parts), {each.id: each for each in listings}
 
 
 def keep_wording(product_ids: Collection[int]) -> dict[int, Wording]:
@@ -41,7 +54,7 @@ def keep_wording(product_ids: Collection[int]) -> dict[int, Wording]:
     kept, listings = _kept(product_ids), _listings(product_ids)
     parts = {id_: _completed(kept.get(id_, {}), its) for id_, its in listings.items()}
     _store({id_: its for id_, its in parts.items() if its != kept.get(id_)})
-    return {id_: _wording(parts[id_], its) for id_, its in listings.items()}
+    return {id_: _wording(parts[id_], _category(parts[id_], its)) for id_, its in listings.items()}
 
 
 def adopt_wording(product_id: int, listing_id: int) -> None:
@@ -73,7 +86,7 @@ def _is_outdated(title: str, listings: Sequence[Mapping[str, Any]]) -> bool:
     return title not in titles and any(contradictions(kept, Profile(1, 1, t)) for t in titles)
 
 
-def _wording(parts: _Parts, listings: Sequence[Mapping[str, Any]]) -> Wording:
+def _category(parts: _Parts, listings: Sequence[Mapping[str, Any]]) -> int | None:
     # The path is kept, and not its category, so that the page follows the operator's edits of
     # the tree.
     giver, path = parts.get("category_path", (None, ""))
@@ -83,7 +96,11 @@ def _wording(parts: _Parts, listings: Sequence[Mapping[str, Any]]) -> Wording:
         places = ShopCategory.objects.filter(shop=shop_id, path=path)
         category_ids = list(places.values_list("category", flat=True))
     category_ids += [each["category"] for each in listings]
-    blank = Wording("", "", "", "", {}, [], next(filter(None, category_ids), None))
+    return next(filter(None, category_ids), None)
+
+
+def _wording(parts: _Parts, category_id: int | None = None) -> Wording:
+    blank = Wording("", "", "", "", {}, [], category_id)
     return blank._replace(**{name: parts[name][1] for name in parts.keys() & Wording._fields})
 
 

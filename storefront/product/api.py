@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -7,27 +8,81 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.money import store_currency
+from shops.delivery.destination import LONGEST_POSTCODE, LONGEST_TOWN, destination_of
+from shops.delivery.zones import COUNTRIES, Destination
 from storefront.api.serializers import MoneyField, PictureField, SummarySerializer
-from storefront.product import details
+from storefront.cards import picture_url
+from storefront.product.best_offer import Reason, Stock
+from storefront.product.delivery import Reach
+from storefront.product.details import details
+from storefront.product.offer_wording import reason
+from storefront.product.offers import ShownOffer, best_price_ids, by_variant, compare
+
+
+class DestinationSerializer(serializers.Serializer[Any]):
+    country = serializers.CharField(
+        required=False, help_text="A two-letter code. By default the shopper's, or the store's."
+    )
+    town = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_TOWN)
+    postcode = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_POSTCODE)
+
+    def validate_country(self, code: str) -> str:
+        if code.upper() not in COUNTRIES:
+            raise serializers.ValidationError("Give a two-letter country code, such as US or IQ.")
+        return code.upper()
+
+
+class WaySerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(source="rule.name")
+    note = serializers.CharField(source="rule.note")
+    charge = MoneyField()
+    min_days = serializers.IntegerField(source="rule.min_days", help_text="Working days.")
+    max_days = serializers.IntegerField(source="rule.max_days")
+
+
+class DeliverySerializer(serializers.Serializer[Any]):
+    reach = serializers.ChoiceField([each.value for each in Reach])
+    cheapest = WaySerializer(allow_null=True)
+    fastest = WaySerializer(allow_null=True, help_text="Null if the cheapest is as fast as any.")
+    pickup = WaySerializer(allow_null=True)
+    missing = serializers.ListField(
+        child=serializers.CharField(), help_text="`town` or `postcode`, if it could change this."
+    )
 
 
 class OfferSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField(source="offer.id")
-    shop = serializers.CharField(source="offer.shop.slug")
-    shop_name = serializers.CharField(source="offer.shop.name")
-    shop_rating = serializers.FloatField(source="offer.shop.rating", allow_null=True)
-    sku = serializers.CharField(source="offer.sku")
-    title = serializers.CharField(help_text="In the shop's own words.")
-    options = serializers.DictField(source="offer.options", child=serializers.CharField())
-    picture = PictureField(allow_null=True, help_text="The shop's own.")
-    pictures = serializers.ListField(child=PictureField())
-    price = MoneyField(source="offer.price")
-    is_best_price = serializers.BooleanField(
-        help_text="Among several shops' offers with like options, in the same condition."
+    id = serializers.IntegerField(source="shown.offer.id")
+    shop = serializers.CharField(source="shown.offer.shop__slug")
+    shop_name = serializers.CharField(source="shown.offer.shop__name")
+    shop_rating = serializers.FloatField(source="shown.shop_rating", allow_null=True)
+    shop_rating_count = serializers.IntegerField(source="shown.offer.shop__rating_count")
+    sku = serializers.CharField(source="shown.offer.sku")
+    title = serializers.CharField(source="shown.title", help_text="In the shop's own words.")
+    options = serializers.DictField(source="shown.offer.options", child=serializers.CharField())
+    variant = serializers.IntegerField(help_text="Equal, in this answer, for like options.")
+    picture = PictureField(source="shown.picture", allow_null=True, help_text="The shop's own.")
+    pictures = serializers.ListField(source="shown.pictures", child=PictureField())
+    price = MoneyField(source="shown.offer.price")
+    list_price = MoneyField(
+        source="shown.was_price", allow_null=True, help_text="Only if it is above the price."
     )
-    condition = serializers.CharField(source="offer.condition")
-    in_stock = serializers.BooleanField(source="offer.in_stock")
-    warranty = serializers.CharField(source="offer.warranty_text")
+    delivered_price = MoneyField(
+        source="shown.delivered_price", allow_null=True, help_text="Null unless it is known."
+    )
+    delivery = DeliverySerializer(source="shown.quote")
+    is_best_price = serializers.BooleanField(
+        help_text="Before delivery, among several shops' offers of one variant and condition."
+    )
+    is_best_offer = serializers.BooleanField(help_text="True for at most one of each variant.")
+    best_offer_code = serializers.ChoiceField([each.value for each in Reason], allow_null=True)
+    best_offer_reason = serializers.CharField(allow_null=True, help_text="In words.")
+    condition = serializers.CharField(source="shown.offer.condition")
+    in_stock = serializers.BooleanField(
+        source="shown.offer.in_stock", help_text="Also true on back order."
+    )
+    availability = serializers.ChoiceField([each.value for each in Stock], source="shown.stock")
+    warranty = serializers.CharField(source="shown.warranty")
+    return_days = serializers.IntegerField(source="shown.offer.shop__return_days", allow_null=True)
 
 
 class ProductSerializer(SummarySerializer):
@@ -35,24 +90,57 @@ class ProductSerializer(SummarySerializer):
     description = serializers.CharField()
     attributes = serializers.DictField(child=serializers.CharField())
     pictures = serializers.ListField(child=PictureField())
+    destination = DestinationSerializer()
     offers = OfferSerializer(many=True)
 
 
-@extend_schema(responses=ProductSerializer)
+@extend_schema(parameters=[DestinationSerializer], responses=ProductSerializer)
 @api_view()
 def product(request: Request, product_id: int) -> Response:
-    """A product with every shop's offer, the best first."""
-    found = details.find_product(product_id)
-    shown = details.details(found)
-    offers = [each.offer for each in shown.offers]
+    """A product with every shop's offer: those in stock first, and the cheapest of them."""
+    place = _destination(request)
+    shown = details(product_id, place)
+    wording, offers = shown.wording, [each.offer for each in shown.offers]
     values = {
-        **vars(found),
-        **vars(shown),
+        **vars(shown.product),
+        "url": shown.url,
+        "picture": picture_url(wording.pictures[0], "large") if wording.pictures else None,
+        "pictures": wording.pictures,
+        "description": wording.description,
+        "attributes": {**({"Model": wording.model} if wording.model else {}), **wording.attributes},
         # From the offers, since the cards of a large shop follow its suspension a little later.
         "price": offers[0].price if offers else None,
         "in_stock": any(offer.in_stock for offer in offers),
-        "shop_count": len({offer.shop_id for offer in offers}),
-        "rating": found.rating,
+        "shop_count": len({offer.shop for offer in offers}),
+        "rating": shown.product.rating,
         "currency": store_currency().code,
+        "destination": place,
+        "offers": _judged(shown.offers),
     }
     return Response(ProductSerializer(values).data)
+
+
+def _destination(request: Request) -> Destination:
+    """A country begins a new address; a town or a postcode alone completes the shopper's."""
+    asked = DestinationSerializer(data=request.query_params)
+    asked.is_valid(raise_exception=True)
+    if "country" in asked.validated_data:
+        return Destination(**asked.validated_data)
+    return replace(destination_of(request), **asked.validated_data)
+
+
+def _judged(offers: list[ShownOffer]) -> list[dict[str, Any]]:
+    judged = {}
+    for variant, alike in enumerate(by_variant(offers).values(), 1):
+        comparison, best_prices = compare(alike), best_price_ids(alike)
+        for each in alike:
+            verdict = comparison.verdict if each is comparison.offers[0] else None
+            judged[each.offer.id] = {
+                "shown": each,
+                "variant": variant,
+                "is_best_price": each.offer.id in best_prices,
+                "is_best_offer": bool(verdict),
+                "best_offer_code": verdict and verdict.reason,
+                "best_offer_reason": verdict and reason(comparison),
+            }
+    return [judged[each.offer.id] for each in offers]

@@ -1,37 +1,44 @@
-"""Everything that a product's page shows about it."""
+"""What a product's page and its API both know about it, read in one query."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Count, F
+from django.db.models import BigIntegerField
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from catalog.matching.wording import read_page
+from catalog.matching.wording import Wording, page_sources, read_page
 from catalog.models import Product
-from reviews.models import Review
-from storefront.cards import picture_url, product_url
-from storefront.product.offers import ShownOffer, shown_offers
+from core.joint_query import JointQuery, Parts, Slot
+from shops.delivery.zones import Destination
+from storefront.cards import product_url
+from storefront.product.offers import ShownOffer, offer_sources, shown_offers
+from storefront.product.reviews import review_sources
 
-_REVIEWS_SHOWN = 6
+_PRODUCT_FIELDS = [field.attname for field in Product._meta.concrete_fields]
 
 
 @dataclass(frozen=True)
 class ProductDetails:
     product: Product
     url: str
-    picture: str | None
-    description: str
-    attributes: dict[str, str]
-    pictures: list[str]
+    wording: Wording
     offers: list[ShownOffer]
     listing_ids: list[int]
+    rows: Mapping[str, list[Any]]
 
 
-@dataclass(frozen=True)
-class SentimentShare:
-    name: str
-    count: int
-    share: float
+def _sources(product: Slot) -> Parts:
+    return {
+        "product": Product.objects.filter(id=product).values_list(*_PRODUCT_FIELDS),
+        **page_sources(product),
+        **offer_sources(product),
+    }
+
+
+_without_reviews = JointQuery(_sources)
+_with_reviews = JointQuery(lambda product: {**_sources(product), **review_sources(product)})
 
 
 def find_product(product_id: int) -> Product:
@@ -44,35 +51,23 @@ def find_product(product_id: int) -> Product:
     return product
 
 
-def details(product: Product) -> ProductDetails:
-    if not (page := read_page(product.id)):  # its shop was suspended a moment ago
+def details(product_id: int, place: Destination, *, with_reviews: bool = False) -> ProductDetails:
+    """Of the product that `find_product` gives."""
+    if product_id > BigIntegerField.MAX_BIGINT:
         raise Http404
-    wording, galleries = page
+    query = _with_reviews if with_reviews else _without_reviews
+    rows = query.rows(product_id)
+    if any(row.merged_into_id for row in rows["product"]):
+        rows = query.rows(find_product(product_id).id)
+    page = read_page(rows)
+    if not page or not rows["product"][0].title:
+        raise Http404
+    product, (wording, listings) = Product(*rows["product"][0]), page
     return ProductDetails(
         product=product,
         url=product_url(product.id, product.title),
-        picture=picture_url(wording.pictures[0], "large") if wording.pictures else None,
-        pictures=wording.pictures,
-        description=wording.description,
-        attributes={**({"Model": wording.model} if wording.model else {}), **wording.attributes},
-        offers=shown_offers(galleries),
-        listing_ids=list(galleries),
+        wording=wording,
+        offers=shown_offers(rows, listings, place),
+        listing_ids=list(listings),
+        rows=rows,
     )
-
-
-def sentiment_shares(shown: ProductDetails) -> list[SentimentShare]:
-    if not shown.product.opinion_count:
-        return []
-    reviews = Review.objects.filter(listing__in=shown.listing_ids).exclude(sentiment=None)
-    counts = dict(reviews.values_list("sentiment").annotate(Count("id")))
-    reviewed = sum(counts.values()) or 1
-    return [
-        SentimentShare(each.label, counts.get(each, 0), counts.get(each, 0) / reviewed)
-        for each in reversed(Review.Sentiment)
-    ]
-
-
-def latest_reviews(shown: ProductDetails) -> list[Review]:
-    worded = Review.objects.filter(listing__in=shown.listing_ids).exclude(text="")
-    newest_first = worded.order_by(F("time").desc(nulls_last=True), "-id")
-    return list(newest_first.annotate(shop_name=F("shop__name"))[:_REVIEWS_SHOWN])

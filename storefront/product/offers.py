@@ -1,70 +1,154 @@
-"""A product's offers, each in its shop's own words and pictures."""
+"""A product's offers, each in its shop's own words and pictures, with its delivery."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
-
-from django.db.models import F
 
 from catalog.attributes import likeness
 from catalog.cards import offer_order
-from catalog.models import Offer
+from catalog.models import Listing, Offer
+from core.joint_query import Parts, Slot
+from core.locales import language
+from shops.delivery.zones import Destination
+from shops.models import DeliveryRule, mean_rating
+from storefront.product.best_offer import Stock, Terms, Verdict, best_offer, judged_rating, standing
+from storefront.product.delivery import Quote, quote
 
 Likeness = frozenset[tuple[str, str]]
+
+_OFFER_FIELDS = (
+    *("id", "listing", "sku", "barcode", "options", "title", "picture", "condition", "warranty"),
+    *("price", "list_price", "stock", "availability", "in_stock", "shop", "shop__slug"),
+    *("shop__name", "shop__rating_sum", "shop__rating_count", "shop__return_days"),
+)
+_RULE_FIELDS = (
+    *("id", "shop", "name", "is_pickup", "note", "countries", "towns", "postcodes", "per_order"),
+    *("per_item", "per_bulky_item", "takes_bulky", "free_from", "min_days", "max_days"),
+)
 
 
 @dataclass
 class ShownOffer:
-    offer: Offer
-    title: str
-    pictures: list[str]
+    """`offer`, `listing` and `rules` are rows, which cost a fraction of what models do."""
+
+    offer: Any
+    listing: Any
+    rules: Sequence[Any]
+    place: Destination
     likeness: Likeness
-    badge: str = ""
+
+    @property
+    def title(self) -> str:
+        return str(self.offer.title or self.listing.title)
+
+    @cached_property
+    def pictures(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [self.offer.picture, *self.listing.pictures])))
 
     @property
     def picture(self) -> str | None:
         return self.pictures[0] if self.pictures else None
 
     @property
-    def is_best_price(self) -> bool:
-        return bool(self.badge)
+    def was_price(self) -> int | None:
+        was: int | None = self.offer.list_price
+        return was if was and was > self.offer.price else None
 
+    @property
+    def warranty(self) -> str:
+        return _warranty_text(self.offer.warranty, language())
 
-def shown_offers(galleries: Mapping[int, list[str]]) -> list[ShownOffer]:
-    """Given each listing's pictures by its id, their public offers, the best first."""
-    offers: Iterable[Any] = (
-        Offer.objects.public()
-        .filter(listing__in=galleries)
-        .select_related("shop")
-        .defer("planned_prices", "shop__description", "shop__return_policy")
-        .annotate(listing_title=F("listing__title"))
-    )
-    shown = [
-        ShownOffer(
-            offer,
-            offer.title or offer.listing_title,
-            list(dict.fromkeys(filter(None, [offer.picture, *galleries[offer.listing_id]]))),
-            likeness(offer.options),
+    @property
+    def shop_rating(self) -> float | None:
+        return mean_rating(self.offer.shop__rating_sum, self.offer.shop__rating_count)
+
+    @property
+    def stock(self) -> Stock:
+        if not self.offer.in_stock:
+            return Stock.OUT_OF_STOCK
+        takes_backorders = self.offer.availability == Offer.Availability.BACKORDER
+        is_awaited = takes_backorders and (self.offer.stock or 0) <= 0
+        return Stock.BACKORDER if is_awaited else Stock.IN_STOCK
+
+    @cached_property
+    def quote(self) -> Quote:
+        return quote(self.rules, self.place, self.offer.price)
+
+    @property
+    def delivered_price(self) -> int | None:
+        return self.offer.price + self.quote.cheapest.charge if self.quote.cheapest else None
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(
+            id=self.offer.id,
+            total=self.delivered_price or self.offer.price,
+            condition=self.offer.condition,
+            stock=self.stock,
+            reach=self.quote.reach,
+            days=self.quote.cheapest.rule.max_days if self.quote.cheapest else 0,
+            rating=judged_rating(self.shop_rating, self.offer.shop__rating_count),
         )
-        for offer in sorted(offers, key=offer_order)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One variant's offers, the best first."""
+
+    offers: list[ShownOffer]
+    verdict: Verdict | None
+
+
+def offer_sources(product: Slot) -> Parts:
+    shops = Listing.objects.filter(product=product).values("shop")
+    return {
+        "offers": Offer.objects.public()
+        .filter(listing__product=product)
+        .values_list(*_OFFER_FIELDS),
+        "rules": DeliveryRule.objects.filter(shop__in=shops).order_by().values_list(*_RULE_FIELDS),
+    }
+
+
+def shown_offers(
+    rows: Mapping[str, list[Any]], listings: Mapping[int, Any], place: Destination
+) -> list[ShownOffer]:
+    """Those in stock first, and the cheapest of them, as on the product's card."""
+    rules = defaultdict(list)
+    for rule in sorted(rows["rules"], key=lambda rule: rule.id):
+        rules[rule.shop].append(rule)
+    return [
+        ShownOffer(each, listings[each.listing], rules[each.shop], place, likeness(each.options))
+        for each in sorted(rows["offers"], key=offer_order)
+        if each.listing in listings
     ]
-    for alike in by_variant(shown).values():
-        _award_badges(alike)
-    return shown
 
 
-def by_variant(offers: list[ShownOffer]) -> dict[Likeness, list[ShownOffer]]:
+def by_variant(offers: Sequence[ShownOffer]) -> dict[Likeness, list[ShownOffer]]:
     variants = defaultdict(list)
     for each in offers:
         variants[each.likeness].append(each)
     return variants
 
 
-def _award_badges(alike: list[ShownOffer]) -> None:
-    """A best price needs a rival: another shop's offer in the same condition."""
-    conditions = {each.offer.condition for each in alike}
-    for condition in conditions:
-        best, *others = (each for each in alike if each.offer.condition == condition)
-        if best.offer.in_stock and any(each.offer.shop_id != best.offer.shop_id for each in others):
-            best.badge = f"Best {condition} price" if len(conditions) > 1 else "Best price"
+def compare(alike: Sequence[ShownOffer]) -> Comparison:
+    verdict = best_offer([each.terms for each in alike])
+    best = verdict and verdict.best
+    ordered = sorted(alike, key=lambda each: (each.terms is not best, standing(each.terms)))
+    return Comparison(ordered, verdict)
+
+
+def best_price_ids(alike: Sequence[ShownOffer]) -> set[int]:
+    """Before delivery. A best price needs a rival: another shop's offer in the same condition."""
+    ids = set()
+    for condition in {each.offer.condition for each in alike}:
+        best, *others = (each.offer for each in alike if each.offer.condition == condition)
+        if best.in_stock and any(each.shop != best.shop for each in others):
+            ids.add(best.id)
+    return ids
+
+
+@lru_cache(maxsize=1000)
+def _warranty_text(written: str, _language: str) -> str:
+    return Offer(warranty=written).warranty_text

@@ -1,76 +1,71 @@
-"""Keeps a page with many variants short: one variant's offers, and links to the others."""
+"""A page shows one variant's offers, and links to the others."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from catalog.attributes import likeness
-from catalog.models import Offer
 from storefront.product.offers import ShownOffer, by_variant
 
-MOST_OFFERS_UNSORTED = 6
+_MOST_ELSEWHERE = 5
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     text: str
-    offer_id: int
+    offer_id: str
     in_stock: bool
     is_chosen: bool
 
 
-@dataclass(frozen=True)
-class Picker:
+class Picker(NamedTuple):
     name: str
     values: list[Value]
 
-
-@dataclass(frozen=True)
-class Variant:
-    name: str
-    best: Offer
-    shop_count: int
+    @property
+    def chosen(self) -> str:
+        return next((value.text for value in self.values if value.is_chosen), "")
 
 
 @dataclass(frozen=True)
 class Choice:
     offers: list[ShownOffer]
-    name: str = ""
     pickers: list[Picker] = field(default_factory=list)
-    # The best offer of each shop that lacks this variant, so that every shop is on the page.
+    # An offer from each of a few shops that lack this variant, or they would go unnoticed.
     elsewhere: list[ShownOffer] = field(default_factory=list)
-    variants: list[Variant] = field(default_factory=list)
+    # The cheapest offer of each variant, if there are several.
+    variants: list[ShownOffer] = field(default_factory=list)
+
+    @property
+    def pickers_show_all(self) -> bool:
+        linked = {value.offer_id for picker in self.pickers for value in picker.values}
+        return len(linked) == len(self.variants)
 
 
 def choose(offers: list[ShownOffer], chosen: ShownOffer | None) -> Choice:
-    """`offers` are sorted best first. Unless one is chosen, the best one's variant is shown."""
+    """Unless an offer is chosen, the variant is that of the first, whose price the card shows."""
     variants = by_variant(offers)
-    if len(variants) < 2 or len(offers) <= MOST_OFFERS_UNSORTED:
+    if len(variants) < 2:
         return Choice(offers)
     chosen = chosen or offers[0]
     shown = variants[chosen.likeness]
-    best_by_shop: dict[int, ShownOffer] = {}
-    for each in (*shown, *offers):
-        best_by_shop.setdefault(each.offer.shop_id, each)
     # In the order in which shops list them, which is S, M, L rather than by price.
     listed = sorted(variants.values(), key=lambda alike: min(each.offer.id for each in alike))
+    cheapest = [alike[0] for alike in listed]
     return Choice(
         offers=shown,
-        name=_name(chosen.offer),
-        pickers=_pickers([alike[0] for alike in listed], chosen),
-        elsewhere=[each for each in best_by_shop.values() if each.likeness != chosen.likeness],
-        variants=[
-            Variant(
-                _name(alike[0].offer) or "No options stated",
-                alike[0].offer,
-                len({each.offer.shop_id for each in alike}),
-            )
-            for alike in listed
-        ],
+        pickers=_pickers(cheapest, chosen),
+        elsewhere=_elsewhere(offers, {each.offer.shop for each in shown}),
+        variants=cheapest,
     )
 
 
-def _name(offer: Offer) -> str:
-    return " / ".join(offer.options.values())
+def _elsewhere(offers: Sequence[ShownOffer], shops_shown: set[int]) -> list[ShownOffer]:
+    by_shop: dict[int, ShownOffer] = {}
+    for each in offers:
+        if each.offer.shop not in shops_shown:
+            by_shop.setdefault(each.offer.shop, each)
+    return list(by_shop.values())[:_MOST_ELSEWHERE]
 
 
 def _pickers(variants: list[ShownOffer], chosen: ShownOffer) -> list[Picker]:
@@ -89,7 +84,7 @@ def _pickers(variants: list[ShownOffer], chosen: ShownOffer) -> list[Picker]:
             key=lambda each: (len(each.likeness ^ chosen.likeness), not each.offer.in_stock),
         )
         is_chosen = nearest.likeness == chosen.likeness
-        return Value(candidates[0][0], nearest.offer.id, nearest.offer.in_stock, is_chosen)
+        return Value(candidates[0][0], str(nearest.offer.id), nearest.offer.in_stock, is_chosen)
 
     return [
         Picker(names[key], [value(candidates) for candidates in values.values()])

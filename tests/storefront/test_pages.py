@@ -44,16 +44,6 @@ def test_the_product_page_lists_every_shops_offer_with_the_best_first(operator, 
     assert "7.77" not in page.text + answer.text
 
 
-def test_a_best_price_is_best_among_offers_in_the_same_condition(operator, client):
-    for shop, price, condition in (("a", 100, "used"), ("b", 500, "new"), ("c", 520, "new")):
-        row = {"sku": 1, "title": "Phone", "barcode": EAN}
-        operator.catalog(shop, [{**row, "price": price, "condition": condition}])
-    page = client.get(f"/products/{operator.product_ids('a')['1']}/").text
-    assert re.findall(r'(\$[\d.]+)</p>\s*<span class="tag good">([^<]+)', page) == [
-        ("$500.00", "Best new price")
-    ]
-
-
 def test_a_shops_page_shows_its_own_prices_and_an_empty_shop_is_not_recommended(operator, client):
     for shop, price in (("cheap", 10), ("dear", 30), ("empty", "")):
         operator.catalog(shop, [{"sku": 1, "title": "Kettle", "barcode": EAN, "price": price}])

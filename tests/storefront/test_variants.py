@@ -41,7 +41,8 @@ def test_a_best_price_needs_another_shops_like_offer(sell, client):
     assert [(each["price"], each["options"]) for each in offers if each["is_best_price"]] == [
         ("2.00", {"storage": "128 GB"})
     ]
-    assert client.get(path).text.count("Best price") == 1
+    best = [(each["price"], each["variant"]) for each in offers if each["is_best_offer"]]
+    assert best == [("1.00", 1), ("2.00", 2)]
 
 
 def test_each_offer_has_its_shops_title_and_pictures(sell, client):
@@ -55,7 +56,7 @@ def test_each_offer_has_its_shops_title_and_pictures(sell, client):
     ]
     for query, gallery in (("", [cover, back]), (product["offers"][1]["id"], [red, rivals])):
         page = client.get(path, {"offer": query}).text
-        assert re.findall(r"(\w{32})-large", page) == gallery
+        assert re.findall(r'src="/pictures/(\w{32})-large', page) == gallery
 
 
 def test_sixty_variants_show_one_at_a_time_and_every_shop(sell, client, monkeypatch):
@@ -71,11 +72,32 @@ def test_sixty_variants_show_one_at_a_time_and_every_shop(sell, client, monkeypa
         )
     page = client.get(path)
     assert prices(page) == ["$36.00", "$36.01", "$45.02"]
-    assert "All 60 variants" in page.text
+    assert "60 variants" in page.text
     for value in ("Blue", "45"):
         link = re.search(rf'href="(\?offer=\d+)[^>]*>{value}<', page.text)[1]
         with counted_queries() as queries:
             page = client.get(path + link)
     assert len(queries) <= 8
-    assert set(re.search("3 offers for ([^<]+)", page.text)[1].split(" / ")) == {"Blue", "45"}
+    assert set(re.search("3 offers for <bdi>([^<]+)", page.text)[1].split(" / ")) == {"Blue", "45"}
     assert prices(page) == ["$45.00", "$45.01", "$45.02"]
+
+
+def test_two_variants_have_a_picker_and_their_own_offers_and_pictures(sell, client):
+    red, blue = "a" * 32, "b" * 32
+    path = sell(
+        "a",
+        {"options": {"Colour": "Red"}, "price": 200, "picture": red},
+        {"options": {"Colour": "Blue"}, "price": 100, "picture": blue, "stock": 0},
+    )
+    page = client.get(path)
+    assert (prices(page), f"{red}-large" in page.text) == (["$2.00"], True)
+    link = re.search(r'href="(\?offer=\d+)[^>]*sold-out">Blue<', page.text)[1]
+    page = client.get(path + link)
+    assert (prices(page), f"{red}-large" in page.text) == (["$1.00"], False)
+    assert "No shop has this in stock" in page.text
+
+
+def test_a_variant_that_no_picker_leads_to_is_listed(sell, client):
+    path = sell("a", {"price": 100}, {"options": {"Pack": "Gift box"}, "price": 200})
+    link = re.search(r'href="(\?offer=\d+)[^>]*>Gift box<', client.get(path).text)[1]
+    assert prices(client.get(path + link)) == ["$2.00"]

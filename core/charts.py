@@ -1,0 +1,86 @@
+"""Lays out a chart for templates/parts/step_chart.html, which draws it as inline SVG.
+
+The drawing stretches to any width. Its labels are HTML, so that they keep their size on a phone.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count, pairwise
+from typing import NamedTuple
+
+# Both sides of the drawing, as in the template's viewBox.
+_SIZE = 1000
+_MOST_GAPS = 4
+
+
+class Step(NamedTuple):
+    """A value that holds from this time until the next step. None leaves a gap."""
+
+    time: datetime
+    value: int | None
+    is_estimate: bool = False
+
+
+@dataclass(frozen=True)
+class StepChart:
+    """Labels run from the top down and from the earliest on. The rest is SVG path data."""
+
+    value_labels: list[str]
+    time_labels: list[str]
+    grid: str
+    area: str
+    line: str
+    estimated_line: str
+    last_point: str
+
+
+def step_chart(
+    steps: Sequence[Step],
+    until: datetime,
+    *,
+    value_label: Callable[[int], str],
+    time_label: Callable[[datetime], str],
+) -> StepChart:
+    """`steps` are in order of time, and at least one has a value."""
+    values = [step.value for step in steps if step.value is not None]
+    ticks = round_ticks(min(values), max(values))
+    start, span = steps[0].time, until - steps[0].time
+
+    def x(time: datetime) -> int:
+        return round(_SIZE * ((time - start) / span)) if span else _SIZE
+
+    def y(value: int) -> int:
+        return _SIZE * (ticks[-1] - value) // (ticks[-1] - ticks[0])
+
+    area, last_point = [], ""
+    lines: dict[bool, list[str]] = {False: [], True: []}
+    before = Step(start, None)
+    for step, following in pairwise([*steps, Step(until, None)]):
+        if step.value is not None:
+            left, right, top = x(step.time), x(following.time), y(step.value)
+            if before.value is None or before.is_estimate != step.is_estimate:
+                height = top if before.value is None else y(before.value)
+                lines[step.is_estimate].append(f"M{left} {height}")
+            lines[step.is_estimate].append(f"V{top}H{right}")
+            area.append(f"M{left} {_SIZE}" * (before.value is None) + f"V{top}H{right}")
+            area.append(f"V{_SIZE}Z" * (following.value is None))
+            last_point = f"M{right} {top}h0"
+        before = step
+    times = [time_label(start + span * share) for share in (0, 0.5, 1)]
+    return StepChart(
+        value_labels=[value_label(tick) for tick in reversed(ticks)],
+        time_labels=times if len(set(times)) == len(times) else times[::2],
+        grid="".join(f"M0 {y(tick)}H{_SIZE}" for tick in ticks),
+        area="".join(area),
+        line="".join(lines[False]),
+        estimated_line="".join(lines[True]),
+        last_point=last_point,
+    )
+
+
+def round_ticks(low: int, high: int) -> range:
+    """A few round numbers, from below `low` (but not below zero) to `high` or above."""
+    gaps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    every = (range(max(low - 1, 0) // gap * gap, max(high, 1) + gap, gap) for gap in gaps)
+    return next(ticks for ticks in every if len(ticks) <= _MOST_GAPS + 1)

@@ -1,0 +1,116 @@
+"""Which of one variant's offers is the best, and why.
+
+templates/storefront/product/best_offer_rule.html tells shoppers the same rule: change both.
+"""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from storefront.product.delivery import Reach
+
+NEAR_PERCENT = 2
+CLEARLY_BETTER_TENTHS = 5
+CLEARLY_SOONER_DAYS = 3
+FEWEST_RATINGS = 5
+
+CONDITIONS = ("new", "refurbished", "used")
+_REACHES = {reach: place for place, reach in enumerate(Reach)}
+
+
+class Stock(StrEnum):
+    IN_STOCK = "in_stock"
+    BACKORDER = "backorder"
+    OUT_OF_STOCK = "out_of_stock"
+
+
+class Reason(StrEnum):
+    ONLY_OFFER = "only_offer"
+    LOWEST_PRICE = "lowest_price"
+    SAME_PRICE = "same_price"
+    FASTER = "faster"
+    BETTER_RATED = "better_rated"
+
+
+class Terms(NamedTuple):
+    """All that the rule knows about an offer."""
+
+    id: int
+    total: int  # with delivery, where that is known
+    condition: str
+    stock: Stock
+    reach: Reach
+    days: int = 0  # at the latest, where that is known
+    rating: int | None = None  # see `judged_rating`
+
+    @property
+    def can_be_best(self) -> bool:
+        return self.stock is Stock.IN_STOCK and self.reach in (Reach.DELIVERS, Reach.NOT_STATED)
+
+
+class Verdict(NamedTuple):
+    best: Terms
+    reason: Reason
+    extra: int = 0  # what it costs more than the cheapest of its kind
+
+
+def judged_rating(rating: float | None, count: int) -> int | None:
+    """In tenths of a star, as pages show it. A shop with few ratings is not judged by them."""
+    return round(10 * round(rating, 1)) if rating and count >= FEWEST_RATINGS else None
+
+
+def standing(offer: Terms) -> tuple[int, ...]:
+    """Sorts offers: those that can be had first, then by their kind, then the cheapest."""
+    return (
+        not offer.can_be_best,
+        offer.stock is Stock.OUT_OF_STOCK,
+        _REACHES[offer.reach],
+        CONDITIONS.index(offer.condition),
+        offer.total,
+        offer.days,
+        -(offer.rating or 0),
+        offer.id,
+    )
+
+
+def best_offer(offers: Sequence[Terms]) -> Verdict | None:
+    able = sorted((each for each in offers if each.can_be_best), key=standing)
+    if not able:
+        return None
+    cheapest = able[0]
+    if len(offers) == 1:
+        return Verdict(cheapest, Reason.ONLY_OFFER)
+    near = [
+        each
+        for each in able[1:]
+        if (each.reach, each.condition) == (cheapest.reach, cheapest.condition)
+        and 100 * each.total <= (100 + NEAR_PERCENT) * cheapest.total
+    ]
+    if better := [each for each in near if _is_clearly_better_rated(each, cheapest)]:
+        best = max(better, key=lambda each: each.rating or 0)
+        return Verdict(best, Reason.BETTER_RATED, best.total - cheapest.total)
+    if sooner := [
+        each
+        for each in near
+        if each.days + CLEARLY_SOONER_DAYS <= cheapest.days
+        and not _is_clearly_better_rated(cheapest, each)
+    ]:
+        best = min(sooner, key=lambda each: each.days)
+        return Verdict(best, Reason.FASTER, best.total - cheapest.total)
+    return Verdict(cheapest, _why_first(cheapest, near[0]) if near else Reason.LOWEST_PRICE)
+
+
+def _is_clearly_better_rated(one: Terms, other: Terms) -> bool:
+    if one.rating is None or other.rating is None:
+        return False
+    return one.rating >= other.rating + CLEARLY_BETTER_TENTHS
+
+
+def _why_first(first: Terms, second: Terms) -> Reason:
+    if first.total < second.total:
+        return Reason.LOWEST_PRICE
+    if first.days < second.days:
+        return Reason.FASTER
+    if first.rating and second.rating and first.rating > second.rating:
+        return Reason.BETTER_RATED
+    return Reason.SAME_PRICE

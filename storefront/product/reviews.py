@@ -1,0 +1,81 @@
+"""What reviewers say about a product, across all its public listings."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django.db.models import Count, F
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from catalog.models import Listing
+from core.joint_query import Parts, Slot
+from core.locales import day, number
+from core.templatetags.formats import stars
+from reviews.models import Review
+
+_REVIEWS_SHOWN = 6
+
+
+class SentimentShare(NamedTuple):
+    kind: str
+    name: str
+    count: str
+    share: str  # from 0 to 1, as HTML writes numbers
+
+
+class ReviewRow(NamedTuple):
+    stars: str
+    title: str
+    text: str
+    day: str
+    origin: str
+
+
+def review_sources(product: Slot) -> Parts:
+    listings = Listing.objects.public().filter(product=product)
+    reviews = Review.objects.filter(listing__in=listings)
+    newest = reviews.exclude(text="").order_by(F("time").desc(nulls_last=True), "-id")
+    return {
+        "sentiments": reviews.values_list("sentiment").annotate(reviews=Count("id")),
+        "reviews": newest.values_list(
+            "id", "time", "rating", "title", "text", "source", "shop__name"
+        )[:_REVIEWS_SHOWN],
+    }
+
+
+def sentiment_shares(rows: Mapping[str, list[Any]]) -> list[SentimentShare]:
+    counts = {kind: count for kind, count in rows["sentiments"] if kind is not None}
+    if not (total := sum(counts.values())):
+        return []
+    names = {
+        Review.Sentiment.POSITIVE: pgettext("reviews", "Positive"),
+        Review.Sentiment.NEUTRAL: pgettext("reviews", "Neutral"),
+        Review.Sentiment.NEGATIVE: pgettext("reviews", "Negative"),
+    }
+    return [
+        SentimentShare(kind.name.lower(), name, number(count), f"{count / total:.3f}")
+        for kind, name in names.items()
+        for count in [counts.get(kind, 0)]
+    ]
+
+
+def latest_reviews(rows: Mapping[str, list[Any]]) -> list[ReviewRow]:
+    newest_first = sorted(
+        rows["reviews"], key=lambda row: (row.time is not None, row.time, row.id), reverse=True
+    )
+    return [
+        ReviewRow(
+            stars=stars(row.rating) if row.rating else "",
+            title=row.title,
+            text=row.text,
+            day=day(row.time) if row.time else "",
+            origin=_origin(row.shop__name, row.source),
+        )
+        for row in newest_first
+    ]
+
+
+def _origin(shop: str, source: str) -> str:
+    if source:
+        return _("On the listing of %(shop)s, from %(source)s") % {"shop": shop, "source": source}
+    return _("On the listing of %(shop)s") % {"shop": shop}
