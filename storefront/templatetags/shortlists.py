@@ -26,7 +26,7 @@ def is_saved(context: template.Context, product_id: int, listing_ids: Iterable[i
 def card_items(
     context: template.Context, cards: Sequence[Card], own_prices: bool, notes: Mapping[int, Note]
 ) -> str:
-    page: dict[str, Any] = context.render_context.dicts[0]  # outlasts each include
+    page: dict[Any, Any] = context.render_context.dicts[0]  # outlasts each include
     anchored = page.setdefault("anchored_cards", set())
     return Grid(get_shortlists(context), anchored, own_prices, notes or {}).items(cards)
 

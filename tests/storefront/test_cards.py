@@ -1,7 +1,10 @@
 import re
+from dataclasses import replace
+
+from django.template import Context, Template
 
 from recommend.hybrid import Entry, Parts, Ranking
-from storefront.cards import card_lists
+from storefront.cards import card_lists, unranked_cards
 from tests.queries import counted_queries
 from tests.storefront.shortlist_buttons import plain
 
@@ -47,3 +50,13 @@ def test_several_lists_come_in_their_own_order_from_one_query(operator):
         lists = card_lists(ranking("301"), ranking(""), ranking("12"))
     assert len(queries) == 1
     assert [[card.price for card in each] for each in lists] == [[300, 100], [], [100, 200]]
+
+
+def test_two_lists_on_a_page_share_their_anchors_and_only_the_first_pictures_hurry(operator):
+    operator.catalog("a", [{"sku": n, "title": f"Mug {n}", "price": 1} for n in range(8)])
+    ids = list(operator.product_ids("a").values())
+    cards = [replace(card, picture="/mug.jpg") for card in unranked_cards(ids)]
+    twice = '{% include "parts/cards.html" %}{% include "parts/cards.html" with compact=True %}'
+    html = Template(twice).render(Context({"cards": cards}))
+    assert re.findall(r' id="card-(\d+)"', html) == list(map(str, ids))
+    assert ["lazy" in tag for tag in re.findall("<img.*?>", html)] == [False] * 6 + [True] * 10

@@ -3,6 +3,7 @@ import re
 import pytest
 from django.test import Client
 
+from catalog.models import Product
 from tests.queries import counted_queries
 from tests.storefront.shortlist_buttons import offered, plain, press
 
@@ -124,6 +125,14 @@ def test_a_merged_product_is_compared_as_its_page_words_it(operator, client, sig
     assert len(queries) <= 8
     assert (rows["RAM ≠"][0], rows["Shops ≠"][0]) == ("8 GB", "First 2 shops")
     assert "Gift" not in str(rows) + client.get(f"/products/{kept}/", follow=True).text
+
+
+def test_an_old_address_survives_a_long_run_of_merges(operator, client):
+    (product,) = laptops(operator, 1)
+    oldest = product
+    for _ in range(5):
+        oldest = Product.objects.create(merged_into_id=oldest).id
+    assert columns(client.get(address(oldest))) == [product]
 
 
 def test_shops_text_stays_text(operator, client):

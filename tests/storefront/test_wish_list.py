@@ -65,6 +65,23 @@ def test_saving_from_a_card_returns_to_it_and_marks_it(operator, shopper):
     assert header_count(page) == 0
 
 
+def test_the_product_page_saves_and_picks_its_own_product(operator, shopper):
+    mug, *_ = stock(operator)
+    path = f"/products/{mug}/"
+    for action in ("save", "pick"):
+        assert press(shopper, path, action, mug).url == f"{path}#card-{mug}"
+        assert offered(shopper.get(path), f"un{action}") == {mug}
+
+
+def test_a_product_saved_while_nobody_offers_it_says_when_it_is_back(operator, client):
+    mug, *_ = stock(operator)
+    operator.catalog("a", [{"sku": 0, "price": 0}])
+    press(client, f"/products/{mug}/", "save", mug)
+    assert "No longer for sale" in client.get("/wishlist/").text
+    operator.catalog("a", [{"sku": 0, "price": 9}])
+    assert "Back on sale" in client.get("/wishlist/").text
+
+
 def test_saving_twice_keeps_one_wish_and_its_first_price(operator, client):
     mug, *_ = stock(operator)
     for price in (8, 7):
@@ -121,6 +138,7 @@ def test_a_wish_follows_a_merge_and_its_undoing(operator, shopper):
     press(shopper, MUGS, "save", moving)
     merge(operator)
     assert listed(shopper) == offered(shopper.get(MUGS), "unsave") == {staying}
+    assert offered(shopper.get(f"/products/{staying}/"), "unsave") == {staying}
     undo_merge(Listing.objects.get(shop__slug="b").id, User.objects.create_user("o@x.org", None))
     assert listed(shopper) == offered(shopper.get(MUGS), "unsave") == {moving}
 
