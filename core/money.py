@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property, lru_cache
 
-from babel.numbers import format_currency, get_currency_precision
+from babel.numbers import format_currency, get_currency_precision, get_currency_symbol
 
 from core.locales import language, locale_of
 from core.store import current_store
@@ -32,7 +32,12 @@ class Currency:
 
 @lru_cache(maxsize=20_000)
 def _display(currency: Currency, minor: int, code: str) -> str:
-    return format_currency(Decimal(currency.plain(minor)), currency.code, locale=locale_of(code))
+    locale = locale_of(code)
+    text = format_currency(Decimal(currency.plain(minor)), currency.code, locale=locale)
+    symbol = get_currency_symbol(currency.code, locale)
+    if locale.text_direction == "rtl" and symbol[0].isascii() and symbol[0].isalpha():
+        return text.replace(symbol, f"{symbol}\N{LEFT-TO-RIGHT MARK}")  # or US$ shows as $US
+    return text
 
 
 _currency = lru_cache(Currency)

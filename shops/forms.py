@@ -24,4 +24,4 @@ class Form(forms.Form):
 
 
 def text_area(rows: int) -> forms.Textarea:
-    return forms.Textarea({"rows": rows})
+    return forms.Textarea({"rows": rows, "dir": "auto"})

@@ -199,3 +199,11 @@ def test_forms_take_back_what_they_show_in_any_language(
         "settings/holiday/": "2100-01-02",
     }.items():
         assert f'value="{value}"' in client.get(f"/seller/mine/{path}").text
+
+
+def test_a_latin_currency_symbol_keeps_its_order_in_arabic(operator, settings, client, sign_in):
+    settings.LANGUAGES = [("en", "English"), ("ar", "ar")]
+    operator.catalog("mine", CATALOG)
+    sign_in(owns="mine")
+    page = client.get("/seller/mine/", headers={"Accept-Language": "ar"})
+    assert "1,300.00\xa0US$\N{LEFT-TO-RIGHT MARK}" in page.text
