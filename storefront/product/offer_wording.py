@@ -94,7 +94,8 @@ def reason(comparison: Comparison) -> str:
     """Why the best is the best, and why any that look cheaper are not."""
     if not (verdict := comparison.verdict):
         return ""
-    best, sentences = verdict.best, [_main_reason(verdict)]
+    conditions = {each.offer.condition for each in comparison.offers}
+    best, sentences = verdict.best, [_main_reason(verdict, is_mixed=len(conditions) > 1)]
     cheaper = [
         each
         for each in comparison.offers
@@ -139,7 +140,7 @@ def _is_more_worn(shown: ShownOffer, verdict: Verdict) -> bool:
     return CONDITIONS.index(shown.offer.condition) > CONDITIONS.index(verdict.best.condition)
 
 
-def _main_reason(verdict: Verdict) -> str:
+def _main_reason(verdict: Verdict, *, is_mixed: bool) -> str:
     extra = {"amount": store_currency().display(verdict.extra)}
     match verdict.reason:
         case Reason.ONLY_OFFER:
@@ -155,7 +156,11 @@ def _main_reason(verdict: Verdict) -> str:
         case Reason.SAME_PRICE:
             return _("It shares the lowest price with another offer.")
     if verdict.best.reach is Reach.DELIVERS:
+        if is_mixed:
+            return _("The lowest price with delivery of those in stock in this condition.")
         return _("The lowest price with delivery of the offers in stock.")
+    if is_mixed:
+        return _("The lowest price before delivery of those in stock in this condition.")
     return _("The lowest price before delivery of the offers in stock.")
 
 

@@ -105,19 +105,23 @@ def _described(steps: Sequence[Step], now: datetime, basis: str) -> PriceHistory
     priced = [step for step in reversed(steps) if step.value]
     lowest, highest = (pick(priced, key=lambda step: step.value or 0) for pick in (min, max))
     words = {
+        "now": money(priced[0].value or 0),
         "start": day(steps[0].time),
         "lowest": money(lowest.value or 0),
         "highest": money(highest.value or 0),
         "lowest_day": day(lowest.time),
         "highest_day": day(highest.time),
     }
-    if any(step.is_estimate for step in steps):
-        basis += " " + _("Early prices are inferred from past sales, and may not be exact.")
+    is_inferred = any(step.is_estimate for step in steps)
     if lowest.value == highest.value:
+        if is_inferred:
+            basis += " " + _("Early prices are inferred from past sales, and may not be exact.")
         return PriceHistory(_("%(lowest)s, unchanged since %(start)s.") % words, basis, None, [])
+    if is_inferred:
+        basis += " " + _("The dashed line is inferred from past sales, and may not be exact.")
     summary = _(
-        "Since %(start)s, it was lowest at %(lowest)s from %(lowest_day)s,"
-        " and highest at %(highest)s from %(highest_day)s."
+        "Now %(now)s. Since %(start)s, the lowest was %(lowest)s (%(lowest_day)s)"
+        " and the highest %(highest)s (%(highest_day)s)."
     )
     label = moment if now - steps[0].time < timedelta(days=2) else day
     return PriceHistory(

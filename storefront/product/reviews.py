@@ -1,9 +1,9 @@
 """What reviewers say about a product, across all its public listings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F
+from django.db.models import Count, F, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -14,6 +14,7 @@ from core.templatetags.formats import stars
 from reviews.models import Review
 
 _REVIEWS_SHOWN = 6
+_FIELDS = ("id", "time", "rating", "title", "text", "source", "shop__name")
 
 
 class SentimentShare(NamedTuple):
@@ -32,14 +33,28 @@ class ReviewRow(NamedTuple):
 
 
 def review_sources(product: Slot) -> Parts:
-    listings = Listing.objects.public().filter(product=product)
-    reviews = Review.objects.filter(listing__in=listings)
-    newest = reviews.exclude(text="").order_by(F("time").desc(nulls_last=True), "-id")
     return {
-        "sentiments": reviews.values_list("sentiment").annotate(reviews=Count("id")),
-        "reviews": newest.values_list(
-            "id", "time", "rating", "title", "text", "source", "shop__name"
-        )[:_REVIEWS_SHOWN],
+        "sentiments": _reviews_of(product).values_list("sentiment").annotate(reviews=Count("id")),
+        # One more than is shown tells whether there are more.
+        "reviews": written_reviews(product)[: _REVIEWS_SHOWN + 1],
+    }
+
+
+def written_reviews(product: int | Slot) -> QuerySet[Any, Any]:
+    """Those with a text, the newest first."""
+    newest = _reviews_of(product).exclude(text="").order_by(F("time").desc(nulls_last=True), "-id")
+    return newest.values_list(*_FIELDS, named=True)
+
+
+def _reviews_of(product: Any) -> QuerySet[Review]:
+    return Review.objects.filter(listing__in=Listing.objects.public().filter(product=product))
+
+
+def sentiment_names() -> dict[Review.Sentiment, str]:
+    return {
+        Review.Sentiment.POSITIVE: pgettext("reviews", "Positive"),
+        Review.Sentiment.NEUTRAL: pgettext("reviews", "Neutral"),
+        Review.Sentiment.NEGATIVE: pgettext("reviews", "Negative"),
     }
 
 
@@ -47,14 +62,9 @@ def sentiment_shares(rows: Mapping[str, list[Any]]) -> list[SentimentShare]:
     counts = {kind: count for kind, count in rows["sentiments"] if kind is not None}
     if not (total := sum(counts.values())):
         return []
-    names = {
-        Review.Sentiment.POSITIVE: pgettext("reviews", "Positive"),
-        Review.Sentiment.NEUTRAL: pgettext("reviews", "Neutral"),
-        Review.Sentiment.NEGATIVE: pgettext("reviews", "Negative"),
-    }
     return [
         SentimentShare(kind.name.lower(), name, number(count), f"{count / total:.3f}")
-        for kind, name in names.items()
+        for kind, name in sentiment_names().items()
         for count in [counts.get(kind, 0)]
     ]
 
@@ -63,6 +73,14 @@ def latest_reviews(rows: Mapping[str, list[Any]]) -> list[ReviewRow]:
     newest_first = sorted(
         rows["reviews"], key=lambda row: (row.time is not None, row.time, row.id), reverse=True
     )
+    return review_rows(newest_first[:_REVIEWS_SHOWN])
+
+
+def has_more_reviews(rows: Mapping[str, list[Any]]) -> bool:
+    return len(rows["reviews"]) > _REVIEWS_SHOWN
+
+
+def review_rows(reviews: Iterable[Any]) -> list[ReviewRow]:
     return [
         ReviewRow(
             stars=stars(row.rating) if row.rating else "",
@@ -71,7 +89,7 @@ def latest_reviews(rows: Mapping[str, list[Any]]) -> list[ReviewRow]:
             day=day(row.time) if row.time else "",
             origin=_origin(row.shop__name, row.source),
         )
-        for row in newest_first
+        for row in reviews
     ]
 
 

@@ -268,3 +268,24 @@ def test_the_page_takes_the_same_few_queries_whatever_its_size(sell, operator, c
         return len(queries)
 
     assert queries_with("ab") == queries_with("cdefghijklmn") <= 8
+
+
+def test_all_reviews_can_be_read_by_sentiment(sell, operator, client):
+    path = sell("a", 20)
+    sell("gone", 20)
+    written = [
+        {"shop": "a", "sku": 1, "rating": 5 if n % 5 else 1, "text": f"Take {n}", "time": day}
+        for n in range(1, 26)
+        for day in [f"2025-01-{n:02}"]
+    ]
+    operator.load("reviews", [*written, {**written[0], "shop": "gone", "text": "Take 99"}])
+    Shop.objects.filter(slug="gone").update(status=Shop.Status.SUSPENDED)
+
+    def takes(address):
+        return [int(each) for each in re.findall(r"Take (\d+)", client.get(address).text)]
+
+    assert takes(path) == [25, 24, 23, 22, 21, 20]
+    link = re.search(r'href="([^"]+)">Read all reviews', client.get(path).text)[1]
+    assert takes(link) + takes(f"{link}?page=2") == list(range(25, 0, -1))
+    assert takes(f"{link}?sentiment=negative") == [25, 20, 15, 10, 5]
+    assert client.get(f"/reviews/{10**30}/").status_code == 404

@@ -49,8 +49,8 @@ def test_the_chart_follows_the_lowest_of_all_shops_for_a_year(sell, client):
     sell("a", 30, {900: 100, 400: 4000, 100: 2000, 50: 3000})
     section = history(client, sell("b", 35, {200: 2500, 80: None, 10: 3500}))
     assert listed(section) == ["$40.00", "$25.00", "$20.00", "$30.00"]
-    assert f"lowest at $20.00 from {day(ago(100))}" in section
-    assert f"highest at $40.00 from {day(ago(365))}" in section
+    assert f"lowest was $20.00 ({day(ago(100))})" in section
+    assert f"highest $40.00 ({day(ago(365))})" in section
     assert "<svg" in section
 
 
@@ -81,7 +81,7 @@ def test_a_long_history_is_cut_where_a_price_is_no_longer_known(sell, client):
     path = sell("restless", 20, {n / 10: 1000 + n % 2 for n in range(1, 2001)})
     section = history(client, path)
     assert f"Since {day(ago((MOST_CHANGES // 2 - 1) / 10))}" in section
-    assert "highest at $20.00" in section
+    assert "highest $20.00" in section
 
 
 @given(
