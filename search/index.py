@@ -2,20 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from core.arrays import Ints
-from search.neighbours import NO_SCORES, Scores
+from core.arrays import Ints, Mask
+from search.marks import FULL_WEIGHT, NAMED, TITLE_WORDS, title_terms
+from search.neighbours import Scores, spans
 from search.postings import Postings
-from search.words import terms
+from search.units import UNITS
+from search.words import is_number, paired, terms
 
 GONE = -1
 DESCRIPTION_CHARACTERS = 2000
 # Raised whenever stored terms change their meaning, so that an older base is built again.
-LAYOUT = 1
+LAYOUT = 2
+_NOTHING: tuple[Ints, Ints] = np.zeros(0, np.intp), np.zeros(0, np.uint32)
 
 
 @dataclass(frozen=True)
@@ -27,14 +31,21 @@ class SearchSettings:
     category_weight: float = 0.8
     attribute_weight: float = 0.6
     description_weight: float = 0.3
+    # What says just what the thing is: its own code, and "bag" in the category "Laptop bags".
+    defining_weight: float = 1.5
     # The share that a word's second and further fields add.
     repeat_share: float = 0.25
     # A title this long is not discounted, and one twice as long is by `length_discount`.
     usual_title_words: int = 10
     length_discount: float = 0.1
     # The score is scaled by the share of the query that matched, to this power.
-    coverage_power: float = 1.5
+    coverage_power: float = 0.5
     neighbours: int = 50
+
+    @property
+    def most_in_prose(self) -> int:
+        """The highest stored weight of a word that only a description has."""
+        return round(FULL_WEIGHT * self.description_weight / (1 - self.length_discount))
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,17 +77,84 @@ class Index:
     def products(self) -> int:
         return int(np.count_nonzero(self.segment_of != GONE))
 
+    @cached_property
+    def _counts_in(self) -> list[Mask]:
+        return [self.segment_of == number for number in range(len(self.segments))]
+
+    def terms(self, words: Sequence[str]) -> Ints:
+        return terms(words, self.settings.language)
+
     def matches(self, word: str) -> Scores:
         """The products for sale that hold this word in any form, with its weight in each."""
-        parts, sought = [NO_SCORES], terms([word])[0]
-        for number, postings in enumerate(self.segments):
-            ids, weights = postings.of(sought)
-            if len(ids):
-                keep = self.segment_of[ids] == number
-                parts.append(Scores(ids[keep], weights[keep]))
-        return Scores(*map(np.concatenate, zip(*parts, strict=True)))
+        ids, marks = self.postings(self.terms([word])[0])
+        return Scores(ids, marks.astype(np.uint8) / np.float32(FULL_WEIGHT))
 
     def holding(self, phrase: Sequence[str]) -> Ints:
-        """The products for sale whose name, brand or model has all these words."""
-        found = [ids[weights > 0.81] for ids, weights in map(self.matches, phrase)]
-        return reduce(np.intersect1d, found)
+        """The products for sale whose name, brand or model has all these words, ascending.
+
+        A number must be directly followed by its unit, and follow its letter, as in "i5".
+        """
+        own = self.terms(phrase)
+        bound = np.flatnonzero([is_bound(*pair) for pair in pairwise(phrase)])
+        alone = np.delete(own, np.concatenate([bound, bound + 1]))
+        ids, _ = self.common(np.append(alone, paired(own[bound], own[bound + 1])), named=True)
+        return np.sort(ids)
+
+    def postings(self, term: np.uint64, *, most: int | None = None) -> tuple[Ints, Ints]:
+        """The products for sale that hold it, and their marks; or an even sample of `most`."""
+        parts = []
+        for postings, counts in zip(self.segments, self._counts_in, strict=True):
+            ids, marks = postings.of(term)
+            if most and len(ids) > most:
+                ids, marks = ids[:: len(ids) // most], marks[:: len(ids) // most]
+            if len(ids):
+                keep = counts.take(ids := ids.astype(np.intp))
+                parts.append((ids, marks) if keep.all() else (ids[keep], marks[keep]))
+        if len(parts) < 2:
+            return parts[0] if parts else _NOTHING
+        all_ids, all_marks = zip(*parts, strict=True)
+        return np.concatenate(all_ids), np.concatenate(all_marks)
+
+    def sizes(self, terms: Ints) -> Ints:
+        """At most how many products hold each: it counts those no longer for sale."""
+        sizes = np.zeros(len(terms), np.int64)
+        for postings in self.segments:
+            sizes += postings.places(terms)[1]
+        return sizes
+
+    def common(self, terms: Ints, *, named: bool = False) -> tuple[Ints, Ints]:
+        """The products that hold all these terms, with the lowest weight among them."""
+        ids, weights = _NOTHING
+        for number, term in enumerate(terms[self.sizes(terms).argsort()]):
+            holders, marks = self.postings(term)
+            own = marks.astype(np.uint8)
+            if named:
+                own *= marks & NAMED > 0
+            if number:
+                by_product = np.zeros(len(self.segment_of), np.uint8)
+                by_product[holders] = own
+                holders, own = ids, np.minimum(weights, by_product[ids])
+            kept = np.flatnonzero(own > 0)
+            ids, weights = holders[kept], own[kept]
+            if not len(ids):
+                break
+        return ids, weights
+
+    def titles(self, ids: Ints) -> Ints:
+        """A row for each of these products for sale: the marks of its title's words, then zeros."""
+        rows = np.zeros((len(ids), TITLE_WORDS + 1), np.uint32)
+        for postings, counts in zip(self.segments, self._counts_in, strict=True):
+            if len(held := np.flatnonzero(counts[ids])):
+                starts, lengths = postings.places(title_terms(ids[held]))
+                marks = postings.rows.values[spans(starts, lengths)]
+                rows.ravel()[spans(held * rows.shape[1], lengths)] = marks
+        return rows
+
+
+def is_bound(word: str, following: str) -> bool:
+    """Whether these two mean something else when they are apart."""
+    if is_number(word):
+        return following in UNITS
+    if is_number(following):
+        return len(word) == 1 and word.isascii() and word not in UNITS
+    return False

@@ -1,85 +1,225 @@
 """From products' texts to postings, a chunk of products at a time."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from functools import cache, lru_cache
+from itertools import chain, islice
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Ints, Mask
+from search import marks
+from search.codes import codes_in, whole_codes
 from search.index import DESCRIPTION_CHARACTERS, ProductText, SearchSettings
+from search.languages import Language, language_of
 from search.lexicon import Lexicon
 from search.postings import Postings, merged, packed
+from search.words import hashed, paired, tidied
 
 CHUNK_PRODUCTS = 1000
 # Barcodes and model codes never stop coming, so the lexicon starts afresh once it holds this many.
 _MOST_PIECES = 80_000
-_NAMES, _CATEGORY, _ATTRIBUTES, _DESCRIPTION = _FIELDS = range(4)
+_LONGEST_SPELLING = 40
+_SHORTEST_OWN_CODE = 5
+# A product's texts, as they are read. The leaf is its category's own name, if that is one thing.
+_HEAD, _TAIL, _NAMES, _PATH, _LEAF, _ATTRIBUTES, _DESCRIPTION = _TEXTS = range(7)
+# Where a term can be, a bit for each.
+_NAMED, _CATEGORY, _ATTRIBUTE, _PROSE, _DEFINING, _PAIRED = range(6)
+_PLACE_OF_TEXT = np.array([_NAMED, _NAMED, _NAMED, _CATEGORY, _CATEGORY, _ATTRIBUTE, _PROSE])
+_PLACE_BITS = 3
 
 
 def postings_in_chunks(
     texts: Iterable[ProductText], settings: SearchSettings
 ) -> Iterator[Postings]:
-    remaining, lexicon = iter(texts), Lexicon()
+    remaining, lexicon = iter(texts), Lexicon(language_of(settings.language))
     while chunk := list(islice(remaining, CHUNK_PRODUCTS)):
         if len(lexicon) > _MOST_PIECES:
-            lexicon = Lexicon()
-        yield _postings(chunk, lexicon, settings)
+            lexicon = Lexicon(lexicon.language)
+        yield _Chunk(chunk, lexicon, settings).postings()
 
 
 def postings_in_memory(texts: Iterable[ProductText], settings: SearchSettings) -> Postings:
     return merged(list(postings_in_chunks(texts, settings)))
 
 
-def _postings(texts: Sequence[ProductText], lexicon: Lexicon, settings: SearchSettings) -> Postings:
-    word_numbers, places, title_words = _read(texts, lexicon)
-    distinct_terms, term_numbers = np.unique(lexicon.terms, return_inverse=True)
+class _Chunk:
+    def __init__(
+        self, texts: Sequence[ProductText], lexicon: Lexicon, settings: SearchSettings
+    ) -> None:
+        self.lexicon, self.settings = lexicon, settings
+        self.ids = np.array([text.id for text in texts], np.int32)
+        tidy = [_tidied(text, lexicon.language) for text in texts]
+        self.codes = [_codes(*each[: _NAMES + 1]) for each in tidy]
+        words, text_numbers = lexicon.read(chain.from_iterable(tidy))
+        products, texts_of = np.divmod(text_numbers, len(_TEXTS))
+        # Descriptions are most of the words, and all that matters is which they have.
+        is_prose = texts_of == _DESCRIPTION
+        self.prose, self.prose_products = words[is_prose], products[is_prose]
+        rest = np.flatnonzero(~is_prose)
+        self.words, self.products, self.texts = words[rest], products[rest], texts_of[rest]
+        self.is_kind = self._kinds()
 
-    # One sort orders the words by term, product and field, and brings repeats together.
-    keys = term_numbers[word_numbers] * (len(texts) * len(_FIELDS)) + places
-    keys.sort()
-    pairs, fields = np.divmod(keys[_firsts(keys)], len(_FIELDS))
-    firsts = _firsts(pairs)
-    shares = np.full(len(pairs), settings.repeat_share)
-    shares[firsts] = 1
-    sums = np.add.reduceat(shares * _field_weights(settings)[fields], firsts)
-    held, products = np.divmod(pairs[firsts], len(texts))
-    scales = 1 / (1 + settings.length_discount * (title_words / settings.usual_title_words - 1))
-    starts = _firsts(held)
-
-    named = np.flatnonzero(np.bincount(word_numbers[places % len(_FIELDS) != _DESCRIPTION]))
-    return Postings.counted(
-        distinct_terms[held[starts]],
-        np.diff(starts, append=len(held)),
-        np.array([text.id for text in texts], np.int32)[products],
-        (sums * scales[products]).astype(np.float32),
-    ).spelled(packed(sorted(filter(str.isalpha, [lexicon.words[at] for at in named.tolist()]))))
-
-
-def _read(texts: Sequence[ProductText], lexicon: Lexicon) -> tuple[Ints, Ints, Ints]:
-    """Each word's number and its place (a product's field), and the length of each title."""
-    word_numbers, text_numbers = lexicon.read(
-        each
-        for text in texts
-        for each in (
-            text.title,
-            text.other_names,
-            text.category,
-            text.attributes,
-            text.description[:DESCRIPTION_CHARACTERS],
+    def postings(self) -> Postings:
+        lexicon = self.lexicon
+        spelled = np.flatnonzero(np.bincount(self.words, minlength=len(lexicon.words)))
+        spellings = [lexicon.words[at] for at in spelled[~lexicon.is_number[spelled]].tolist()]
+        return merged([self._term_rows(), self._title_rows()]).spelled(
+            packed(sorted(word for word in spellings if len(word) <= _LONGEST_SPELLING))
         )
+
+    def _kinds(self) -> Mask:
+        """The nouns of each title's head and of each category, by where the language puts them."""
+        is_measure = self.lexicon.is_number[self.words]
+        is_measure[1:] |= is_measure[:-1] & self.lexicon.is_unit[self.words[1:]]
+        is_kind = np.zeros(len(self.words), bool)
+        for text in (_HEAD, _LEAF):
+            at = np.flatnonzero((self.texts == text) & ~is_measure)
+            at = at if self.lexicon.language.is_noun_first else at[::-1]
+            is_kind[at[_firsts(self.products[at])]] = True
+        return is_kind
+
+    def _term_rows(self) -> Postings:
+        pairs, pair_at = self._pairs()
+        codes = hashed(chain.from_iterable(self.codes))
+        owners = np.arange(len(self.ids)).repeat(list(map(len, self.codes)))
+        is_own = np.fromiter(chain.from_iterable(map(dict.values, self.codes)), bool)
+        distinct, numbers = np.unique(
+            np.concatenate([self.lexicon.terms, pairs, codes]), return_inverse=True
+        )
+        of_word, of_pair, of_code = np.split(
+            numbers, np.cumsum([len(self.lexicon.terms), len(pairs)])
+        )
+        places = _PLACE_OF_TEXT[self.texts]
+        nouns = np.flatnonzero(self.is_kind & (self.texts == _LEAF))
+        # One sort orders all by term and product, and brings repeats together.
+        product_bits = len(self.ids).bit_length()
+        keys = np.concatenate(
+            [
+                (term << product_bits | product) << _PLACE_BITS | place
+                for term, product, place in (
+                    (of_word[self.words], self.products, places),
+                    (of_word[self.prose], self.prose_products, _PROSE),
+                    (of_word[self.words[nouns]], self.products[nouns], _DEFINING),
+                    (of_pair, self.products[pair_at], places[pair_at]),
+                    (of_pair, self.products[pair_at], _PAIRED),
+                    (of_code, owners, _NAMED),
+                    (of_code[is_own], owners[is_own], _DEFINING),
+                )
+            ]
+        )
+        keys.sort()
+        entries = keys >> _PLACE_BITS
+        firsts = _firsts(entries)
+        bits = np.uint8(1) << (keys.astype(np.uint8) & (1 << _PLACE_BITS) - 1)
+        held_in = np.bitwise_or.reduceat(bits, firsts)
+        entries = entries[firsts]
+        held, products = entries >> product_bits, entries & (1 << product_bits) - 1
+        starts = _firsts(held)
+        lengths = np.bincount(self.products[self.texts <= _TAIL], minlength=len(self.ids))
+        lengths = lengths.clip(max=marks.TITLE_WORDS) << 8
+        return Postings.counted(
+            distinct[held[starts]],
+            np.diff(starts, append=len(held)),
+            self.ids[products],
+            _mark_table(self.settings).take(lengths[products] | held_in),
+        )
+
+    def _pairs(self) -> tuple[Ints, Ints]:
+        """Neighbours of which one is a number, or both are of an unspaced script; and where."""
+        is_number = self.lexicon.is_number[self.words]
+        is_unspaced = self.lexicon.is_unspaced[self.words]
+        at = np.flatnonzero(
+            (is_number[:-1] | is_number[1:] | (is_unspaced[:-1] & is_unspaced[1:]))
+            & (np.diff(self.products) == 0)
+            & (np.diff(self.texts) == 0)
+        )
+        terms = self.lexicon.terms
+        return paired(terms[self.words[at]], terms[self.words[at + 1]]), at
+
+    def _title_rows(self) -> Postings:
+        ranks = np.arange(len(self.words)) - self.products.searchsorted(self.products)
+        in_title = (self.texts <= _TAIL) & (ranks < marks.TITLE_WORDS)
+        at = np.flatnonzero(in_title | (self.is_kind & (self.texts == _LEAF)))
+        words, products = self.words[at], self.products[at]
+        flags = (
+            in_title * marks.IN_TITLE
+            | (self.texts == _HEAD) * marks.IN_HEAD
+            | self.is_kind * marks.KIND
+        )
+        values = marks.stem_marks(self.lexicon.terms[words]) | self.lexicon.forms[words] | flags[at]
+        terms = marks.title_terms(self.ids[products])
+        order = terms.argsort(kind="stable")
+        distinct, counts = np.unique(terms, return_counts=True)
+        ids = self.ids[products[order]]
+        return Postings.counted(distinct, counts, ids, values[order].astype(np.uint32))
+
+
+def _tidied(text: ProductText, language: Language) -> tuple[str, ...]:
+    return (
+        *_head_and_tail(tidied(text.title, language), language),
+        text.other_names and tidied(text.other_names, language),
+        *_path_and_leaf(text.category, language),
+        text.attributes and tidied(text.attributes, language),
+        text.description and tidied(text.description[:DESCRIPTION_CHARACTERS], language),
     )
-    firsts = np.arange(len(texts), dtype=np.int32) * len(_FIELDS)
-    places = np.add.outer(firsts, np.array([_NAMES, *_FIELDS], np.int32))
-    counts = np.bincount(text_numbers, minlength=places.size).reshape(places.shape)
-    return word_numbers, places.ravel()[text_numbers], counts[:, 0]
 
 
-def _field_weights(settings: SearchSettings) -> Floats:
-    return np.array(
-        [1, settings.category_weight, settings.attribute_weight, settings.description_weight]
+def _codes(head: str, tail: str, names: str) -> dict[str, bool]:
+    """With whether each is the product's own: it is not in "Case for WH-1000XM4"."""
+    codes = dict.fromkeys(codes_in(f"{tail} {names}"), False)
+    for code in chain(codes_in(head), whole_codes(names.split(" ; "))):
+        codes[code] = len(code) >= _SHORTEST_OWN_CODE
+    return codes
+
+
+def _head_and_tail(tidy: str, language: Language) -> tuple[str, str]:
+    end = _end_of_head(language).search(tidy)
+    return (tidy[: end.start()], tidy[end.start() :]) if end else (tidy, "")
+
+
+@lru_cache(2000)
+def _path_and_leaf(categories: str, language: Language) -> tuple[str, str]:
+    path = tidied(categories, language)
+    name = path.partition(" ; ")[0].rpartition(">")[2]
+    is_several = "&" in name or "," in name or not language.conjunctions.isdisjoint(name.split())
+    return path, "" if is_several else _head_and_tail(name.strip(), language)[0]
+
+
+@cache
+def _end_of_head(language: Language) -> re.Pattern[str]:
+    prepositions = "|".join([*language.prepositions, "-"])
+    return re.compile(rf"[ ,](?:(?<=, )|(?<!\d )(?=(?:{prepositions}) )|(?=[(\[|]))")
+
+
+@cache
+def _mark_table(settings: SearchSettings) -> Ints:
+    """By the length of the product's title, then by a bit for each place that has the term."""
+
+    def has(place: int) -> Mask:
+        return np.arange(256) & 1 << place > 0
+
+    is_named = has(_NAMED)
+    fields = np.array(
+        [
+            is_named,
+            has(_CATEGORY) * settings.category_weight,
+            has(_ATTRIBUTE) * settings.attribute_weight,
+            has(_PROSE) * settings.description_weight,
+        ]
     )
+    best = fields.max(axis=0)
+    repeats = settings.repeat_share * (fields.sum(axis=0) - best)
+    weights = np.maximum(best, has(_DEFINING) * settings.defining_weight) + repeats
+    lengths = np.arange(marks.TITLE_WORDS + 1)[:, None] / settings.usual_title_words
+    weights = marks.FULL_WEIGHT * weights / (1 + settings.length_discount * (lengths - 1))
+    flags = is_named * marks.NAMED | ~has(_PAIRED) * marks.WORD
+    table: Ints = (weights.round().clip(1, 255).astype(int) | flags).astype(np.uint32).ravel()
+    return table
 
 
-def _firsts(ascending: Ints) -> Ints:
+def _firsts(grouped: Ints) -> Ints:
     """Where each run of equal values starts."""
-    return np.flatnonzero(np.diff(ascending, prepend=-1))
+    is_first = np.ones(len(grouped), bool)
+    np.not_equal(grouped[1:], grouped[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first)

@@ -7,9 +7,20 @@ from struct import Struct
 
 import numpy as np
 
-from core.arrays import Ints
+from core.arrays import Array, Ints
+from search.languages import Language
 from search.neighbours import spans
-from search.words import TIMES, is_number, meaning, pieces, raw_words, terms
+from search.units import UNITS
+from search.words import (
+    AFTER_NUMBERS,
+    TIMES,
+    is_number,
+    is_unspaced,
+    meaning,
+    pieces,
+    raw_words,
+    terms,
+)
 
 _DROPPED = -1
 
@@ -17,7 +28,8 @@ _DROPPED = -1
 class Lexicon:
     """Each piece of text, and each word, is analysed only the first time that it is met."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: Language) -> None:
+        self.language = language
         # Numbered as they come. A piece's number is packed, as bytes are the quickest to gather.
         self._pieces: dict[bytes, bytes] = defaultdict(map(Struct("i").pack, count()).__next__)
         self._raw_words: dict[str, int] = defaultdict(count().__next__)
@@ -25,18 +37,21 @@ class Lexicon:
         # The raw words of each piece.
         self._piece_starts = np.zeros(1, np.int32)
         self._piece_words = np.zeros(0, np.int32)
-        # By raw word: whether it is a number, and the word it means, alone and after a number.
-        self._is_number = np.zeros(0, bool)
+        # By raw word: the word it means, alone and after a number.
         self._meanings = np.zeros((2, 0), np.int32)
         # By word.
         self.words: list[str] = []
         self.terms = terms([])
+        self.forms = np.zeros(0, np.uint32)
+        self.is_number = np.zeros(0, bool)
+        self.is_unspaced = np.zeros(0, bool)
+        self.is_unit = np.zeros(0, bool)
 
     def __len__(self) -> int:
         return len(self._pieces)
 
     def read(self, texts: Iterable[str]) -> tuple[Ints, Ints]:
-        """The number of each word in these texts, and that of its text."""
+        """The number of each word in these tidied texts, and that of its text."""
         number_of = self._pieces.__getitem__
         packed = [b"".join(map(number_of, pieces(text))) if text else b"" for text in texts]
         self._learn()
@@ -56,7 +71,8 @@ class Lexicon:
     def _after_numbers(self, raw: Ints, places: Ints) -> Ints:
         """The positions that follow a number in the same text, with at most TIMES between."""
         times = self._raw_words.get(TIMES, -1)
-        found, before = [], np.flatnonzero(self._is_number[raw])
+        is_raw_number = np.append(self.is_number, False)[self._meanings[0]]  # the last is _DROPPED
+        found, before = [], np.flatnonzero(is_raw_number[raw])
         while len(before := before[before + 1 < len(raw)]):
             found.append(before[places[before] == places[before + 1]] + 1)
             before = found[-1][raw[found[-1]] == times]
@@ -70,14 +86,22 @@ class Lexicon:
         numbers = map(self._raw_words.__getitem__, chain.from_iterable(by_piece))
         self._piece_words = np.append(self._piece_words, np.fromiter(numbers, np.int32))
 
-        new_raw = list(islice(self._raw_words, len(self._is_number), None))
-        self._is_number = np.append(self._is_number, np.fromiter(map(is_number, new_raw), bool))
-        meanings = [
-            [self._words[meaning(word, after_number)] for word in new_raw]
-            for after_number in (False, True)
+        new_raw = list(islice(self._raw_words, self._meanings.shape[1], None))
+        alone = [self._words[meaning(word, False, self.language)] for word in new_raw]
+        after_number = [
+            self._words[meaning(word, True, self.language)] if word in AFTER_NUMBERS else number
+            for word, number in zip(new_raw, alone, strict=True)
         ]
-        self._meanings = np.hstack([self._meanings, np.array(meanings, np.int32)])
+        self._meanings = np.hstack([self._meanings, np.array([alone, after_number], np.int32)])
 
         new_words = list(islice(self._words, len(self.words) + 1, None))
         self.words += new_words
-        self.terms = np.append(self.terms, terms(new_words))
+        self.terms = np.append(self.terms, terms(new_words, self.language.code))
+        self.forms = _extended(self.forms, map(self.language.form, new_words))
+        self.is_number = _extended(self.is_number, map(is_number, new_words))
+        self.is_unspaced = _extended(self.is_unspaced, map(is_unspaced, new_words))
+        self.is_unit = _extended(self.is_unit, map(UNITS.__contains__, new_words))
+
+
+def _extended(array: Array, values: Iterable[int]) -> Array:
+    return np.append(array, np.fromiter(values, array.dtype))

@@ -12,15 +12,13 @@ import numpy as np
 from core.arrays import Array, Mask
 from runs.spooling import Spool, copy_out
 from search.neighbours import SparseRows
-from search.postings import Postings, merged, packed
+from search.postings import TYPES, Postings, merged, packed
 
 _PRODUCTS_PER_BUCKET = 2000
 _MOST_BUCKETS = 1000
 _SPELLINGS_AT_ONCE = 10_000
 _SLICE_TERMS = 10_000
 _SLICE_POSTINGS = 200_000
-# Of a part's terms, starts, ids and weights.
-_TYPES = np.uint64, np.int64, np.int32, np.float32
 
 
 def merged_on_disk(parts: Iterable[Postings], products: int, folder: Path) -> Postings:
@@ -36,7 +34,7 @@ def merged_on_disk(parts: Iterable[Postings], products: int, folder: Path) -> Po
             """
             PRAGMA page_size = 16384;
             PRAGMA journal_mode = OFF;
-            CREATE TABLE part (bucket, terms, starts, ids, weights);
+            CREATE TABLE part (bucket, terms, starts, ids, marks);
             CREATE INDEX by_bucket ON part (bucket);
             CREATE TABLE spelling (word PRIMARY KEY) WITHOUT ROWID;
             """
@@ -84,22 +82,22 @@ def _dealt(part: Postings, bounds: Array) -> Iterator[tuple[object, ...]]:
 def _bucket(scratch: sqlite3.Connection, number: int) -> Postings:
     parts = []
     for blobs in scratch.execute(
-        "SELECT terms, starts, ids, weights FROM part WHERE bucket = ? ORDER BY rowid", [number]
+        "SELECT terms, starts, ids, marks FROM part WHERE bucket = ? ORDER BY rowid", [number]
     ):
-        terms, *rows = map(np.frombuffer, blobs, _TYPES)
+        terms, *rows = map(np.frombuffer, blobs, TYPES)
         parts.append(Postings(terms, SparseRows(*rows)))
     return merged(parts)
 
 
 def _joined(buckets: Iterable[Postings], folder: Path) -> Postings:
-    terms, starts, ids, weights = (Spool(each, folder) for each in _TYPES)
+    terms, starts, ids, marks = (Spool(each, folder) for each in TYPES)
     starts.extend(np.zeros(1))
     for bucket in buckets:
         terms.extend(bucket.terms)
         starts.extend(bucket.rows.starts[1:] + ids.length)
         ids.extend(bucket.rows.ids)
-        weights.extend(bucket.rows.values)
-    return Postings(terms.mapped(), SparseRows(starts.mapped(), ids.mapped(), weights.mapped()))
+        marks.extend(bucket.rows.values)
+    return Postings(terms.mapped(), SparseRows(starts.mapped(), ids.mapped(), marks.mapped()))
 
 
 def _spellings(scratch: sqlite3.Connection, folder: Path) -> Array:

@@ -54,7 +54,7 @@ class SparseRows:
 
     starts: Ints
     ids: Ints
-    values: Floats
+    values: Array
 
     @classmethod
     def of(cls, matrix: Any) -> "SparseRows":

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from core.arrays import Array, Floats, Ints, Mask, look_up
-from search.neighbours import NO_SCORES, Scores, SparseRows, spans
+from core.arrays import Array, Ints, Mask, look_up
+from search.neighbours import SparseRows, spans
+from search.spelling import Speller
 
 
 def packed(spellings: Iterable[str]) -> Array:
@@ -17,13 +19,13 @@ def packed(spellings: Iterable[str]) -> Array:
 @dataclass(frozen=True, eq=False)
 class Postings:
     terms: Ints  # ascending
-    rows: SparseRows  # term by product
+    rows: SparseRows  # term by product; the values are explained in marks.py
     packed_spellings: Array = field(default_factory=lambda: packed([]))
 
     @classmethod
-    def counted(cls, terms: Ints, counts: Ints, ids: Ints, weights: Floats) -> "Postings":
+    def counted(cls, terms: Ints, counts: Ints, ids: Ints, marks: Ints) -> "Postings":
         starts = np.concatenate([[0], np.cumsum(counts)])
-        return cls(terms, SparseRows(starts, ids, weights))
+        return cls(terms, SparseRows(starts, ids, marks))
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Array]) -> "Postings":
@@ -41,12 +43,26 @@ class Postings:
         """The catalog's own words, to which typos are corrected."""
         return self.packed_spellings.tobytes().decode().split()
 
+    @cached_property
+    def speller(self) -> Speller:
+        return Speller(self.spellings)
+
     def spelled(self, spellings: Array) -> "Postings":
         return Postings(self.terms, self.rows, spellings)
 
-    def of(self, term: np.uint64) -> Scores:
+    def of(self, term: np.uint64) -> tuple[Ints, Ints]:
+        """The products that hold it, and their marks."""
         at = int(self.terms.searchsorted(term))
-        return self.rows.row(at) if at < len(self.terms) and self.terms[at] == term else NO_SCORES
+        is_held = at < len(self.terms) and self.terms[at] == term
+        span = slice(self.rows.starts[at], self.rows.starts[at + int(is_held)])
+        return self.rows.ids[span], self.rows.values[span]
+
+    def places(self, terms: Ints) -> tuple[Ints, Ints]:
+        """Where the row of each term starts, and its length."""
+        at = self.terms.searchsorted(terms)
+        is_held = self.terms.take(at, mode="clip") == terms if len(self.terms) else False
+        starts = self.rows.starts[at]
+        return starts, self.rows.starts[at + is_held] - starts
 
     def only(self, products: Mask) -> "Postings":
         """Without the other products, or the terms that only they hold."""
@@ -58,7 +74,9 @@ class Postings:
         ).spelled(self.packed_spellings)
 
 
-NO_POSTINGS = Postings.counted(np.zeros(0, np.uint64), np.zeros(0, np.int64), *NO_SCORES)
+# Of terms, starts, ids and marks.
+TYPES: tuple[DTypeLike, ...] = np.uint64, np.int64, np.int32, np.uint32
+NO_POSTINGS = Postings.counted(*(np.zeros(0, each) for each in TYPES))
 
 
 def merged(parts: Sequence[Postings]) -> Postings:

@@ -1,37 +1,49 @@
-"""Answering a query, forgiving typos and words wrongly joined or split."""
+"""Answering a query: which products belong in the results, and how relevant each is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
-from core.arrays import Floats
+from core.arrays import Array, Floats, Ints, Mask, best_first
 from search.index import Index, inverse_frequency
+from search.interpreting import Interpretation
+from search.marks import FULL_WEIGHT
 from search.neighbours import NO_SCORES, Scores
-from search.synonyms import Synonyms
-from search.words import stem, words
+from search.ranking import lifts
+from search.synonyms import Synonyms, thesaurus_of
+from search.typed import MAX_QUERY_CHARACTERS, Typed
 
-MAX_QUERY_CHARACTERS = 300
-_MAX_WORDS = 24
-_LONGEST_WORD = 30
-# A word found in fewer products than this may itself be a typo, the shopper's or a seller's.
-_RARE = 3
-_TWO_EDITS_FROM = 6  # letters
-_EDIT_COST = 3.5
-_CONTEXT_WEIGHT = 0.7
-# Matches that score under this share of the best are noise.
+__all__ = ["MAX_QUERY_CHARACTERS", "Found", "find"]
+
+RESCORED = 200
+# With this many products that match the whole query, no other is shown.
+_ENOUGH = 10
+# Partial matches that score under this share of the best are noise.
 _WEAKEST_SHARE = 0.15
+# When no product matches the whole query, all within this share of the best are shown.
+_NEARLY_BEST = 0.6
+_BROKEN_BOND = 0.9
+_UNIT_IMPORTANCE = 0.4
 
 
 @dataclass(frozen=True)
 class Found:
+    # By ascending id. Two scores within about a tenth of each other are of like relevance.
     scores: Scores
+    # What each respelled word, as typed, was read as.
     corrections: dict[str, str]
     # The words, as typed, that no product has in any reading.
     unknown: tuple[str, ...] = ()
+
+
+class Candidates(NamedTuple):
+    ids: Ints
+    scores: Floats
+    # How many of the query's words each lacks, and of its bonds.
+    missed: Ints
 
 
 def find(
@@ -42,106 +54,103 @@ def find(
     synonyms: Synonyms = (),
     weakest_share: float = _WEAKEST_SHARE,
 ) -> Found:
-    search = _Search(index, words(query[:MAX_QUERY_CHARACTERS])[:_MAX_WORDS])
-    ids, values = search.scores()
-    keep = values >= weakest_share * values.max(initial=0)
-    return Found(Scores(ids[keep], values[keep]), search.corrections)
+    """`exact` respells nothing. A `weakest_share` of 0 keeps partial matches beside whole ones."""
+    read = interpreted(index, query, exact=exact, synonyms=synonyms)
+    unmatched = np.flatnonzero(read.counts == 0).tolist()
+    unknown = tuple(dict.fromkeys(map(read.typed.original, unmatched)))
+    if not len(read.known):
+        return Found(NO_SCORES, {}, unknown)
+    found = candidates(read, with_partial=not weakest_share)
+    ids, scores = found.ids, _rescored(read, found.ids, found.scores)
+    if weakest_share and found.missed.any():
+        kept = np.flatnonzero(_belonging(read, scores, found.missed, weakest_share))
+        ids, scores = ids[kept], scores[kept]
+    return Found(Scores(ids, scores), read.corrections, unknown)
 
 
-class _Search:
-    def __init__(self, index: Index, query_words: Sequence[str]) -> None:
-        self.index = index
-        self.words = query_words
-        self.matches = cache(index.matches)
-        self.corrections: dict[str, str] = {}
-
-    def scores(self) -> Scores:
-        scores, covered = np.zeros((2, len(self.index.segment_of)), np.float32)
-        whole_query = 0.0
-        for position in range(len(self.words)):
-            ids, weights = _best_of(list(self._readings(position)))
-            if len(ids):
-                rarity = self._rarity(len(ids))
-                scores[ids] += rarity * weights
-                covered[ids] += rarity
-                whole_query += rarity
-        ids = np.flatnonzero(scores)
-        coverage = (covered[ids] / whole_query) ** self.index.settings.coverage_power
-        return Scores(ids, scores[ids] * coverage)
-
-    def _rarity(self, matches: int) -> float:
-        return float(inverse_frequency(matches, self.index.products))
-
-    def _readings(self, position: int) -> Iterator[Scores]:
-        """The products matched by each way to read one word of the query."""
-        word = self.words[position]
-        own = self.matches(word)
-        yield own
-        if not word.isalpha() or len(word) > _LONGEST_WORD:
-            return
-        joined = [
-            self.matches("".join(pair))
-            for start in (position - 1, position)
-            if len(pair := self.words[max(start, 0) : start + 2]) == 2 and "".join(pair).isalpha()
-        ]
-        yield from joined
-        split = self._split(word)
-        if len(split.ids) > len(own.ids):
-            yield split
-        is_explained = any(len(each.ids) >= _RARE for each in (own, split, *joined))
-        if len(word) > 2 and not is_explained:
-            yield from self._respellings(position, is_known=len(own.ids) > 0)
-
-    def _split(self, word: str) -> Scores:
-        """The products that hold both halves, for the commonest way to cut the word in two."""
-        best = NO_SCORES
-        for cut in range(3, len(word) - 2):
-            left = self.matches(word[:cut])
-            if len(left.ids) > len(best.ids) and len((right := self.matches(word[cut:])).ids):
-                ids, at_left, at_right = np.intersect1d(left.ids, right.ids, True, True)
-                if len(ids) > len(best.ids):
-                    best = Scores(ids, np.minimum(left.values[at_left], right.values[at_right]))
-        return best
-
-    def _respellings(self, position: int, *, is_known: bool) -> Iterator[Scores]:
-        """Near words of the catalog, the likeliest being those found with the rest of the query."""
-        word = self.words[position]
-        edits = 1 if is_known or len(word) < _TWO_EDITS_FROM else 2
-        context = self._context(position)
-        likelihoods = {}
-        for postings in self.index.segments:
-            for near, distance, _ in process.extract(
-                word, postings.spellings, scorer=OSA.distance, score_cutoff=edits, limit=30
-            ):
-                ids = self.matches(near).ids
-                if len(ids) and stem(near) != stem(word):
-                    support = np.logaddexp.reduce(_CONTEXT_WEIGHT * context[ids])
-                    same_start = near[0] == word[0]
-                    likelihoods[near] = (
-                        _CONTEXT_WEIGHT * support - _EDIT_COST * distance + same_start
-                    )
-        likeliest = sorted(likelihoods, key=lambda near: -likelihoods[near])[:2]
-        if likeliest and not is_known:
-            self.corrections[word] = likeliest[0]
-        for near in likeliest:
-            if (gap := likelihoods[likeliest[0]] - likelihoods[near]) < 1:
-                yield self.matches(near).times((0.7 if is_known else 1) * np.exp(-gap / 2))
-
-    def _context(self, position: int) -> Floats:
-        """How well each product matches the query's other words."""
-        context = np.zeros(len(self.index.segment_of), np.float32)
-        for word in (*self.words[:position], *self.words[position + 1 :]):
-            ids = self.matches(word).ids
-            context[ids] += self._rarity(len(ids))
-        return context
+def interpreted(
+    index: Index, query: str, *, exact: bool = False, synonyms: Synonyms = ()
+) -> Interpretation:
+    language = index.settings.language
+    thesaurus = thesaurus_of(synonyms, language)
+    return Interpretation(index, Typed(query, language), thesaurus, exact=exact)
 
 
-def _best_of(readings: Sequence[Scores]) -> Scores:
-    """Each product once, with its highest weight."""
-    readings = [each for each in readings if len(each.ids)]
-    if len(readings) < 2:
-        return readings[0] if readings else NO_SCORES
-    ids, weights = map(np.concatenate, zip(*readings, strict=True))
-    order = np.argsort(-weights, kind="stable")
-    distinct, first = np.unique(ids[order], return_index=True)
-    return Scores(distinct, weights[order][first])
+def candidates(read: Interpretation, *, with_partial: bool = False) -> Candidates:
+    rows = [read.weights[at] for at in read.known]
+    # The root, as a rare word is often just a shopper's own way of saying it.
+    importance = np.sqrt(inverse_frequency(read.counts[read.known], read.index.products))
+    importance[read.is_unit[read.known]] *= _UNIT_IMPORTANCE
+    shares = (importance / importance.sum()).astype(np.float32)
+
+    ids = _whole_matches(read, rows, with_prose=with_partial)
+    is_partial = with_partial or len(ids) < (1 if read.is_code else _ENOUGH)
+    if is_partial:
+        ids = _best_matches(rows, shares, ids)
+    scores, missed = np.zeros(len(ids), np.float32), np.zeros(len(ids), np.uint8)
+    covered = np.zeros(len(ids), np.float32)
+    for row, share in zip(rows, shares, strict=True):
+        weights = row.take(ids)
+        scores += weights * (share / FULL_WEIGHT)
+        if is_partial:
+            covered += (weights > 0) * share
+            missed += weights == 0
+    if is_partial:
+        scores *= covered**read.index.settings.coverage_power
+        for bond in read.bonds:
+            is_broken = ~bond.take(ids)
+            scores[is_broken] *= _BROKEN_BOND
+            missed += is_broken
+    return Candidates(ids, scores, missed)
+
+
+def _whole_matches(read: Interpretation, rows: Sequence[Array], *, with_prose: bool) -> Ints:
+    """If there are enough without them, not those whose description alone has the words."""
+    is_whole = reduce(np.minimum, rows) > 0
+    for bond in read.bonds:
+        is_whole &= bond
+    if not with_prose:
+        is_clear = is_whole & (reduce(np.maximum, rows) > read.index.settings.most_in_prose)
+        if np.count_nonzero(is_clear) >= _ENOUGH:
+            is_whole = is_clear
+    return np.flatnonzero(is_whole)
+
+
+def _best_matches(rows: Sequence[Array], shares: Floats, whole: Ints) -> Ints:
+    """Summed in 16 bits, as this passes over every product."""
+    sums = np.zeros(len(rows[0]), np.uint16)
+    term = np.empty_like(sums)
+    for row, share in zip(rows, shares, strict=True):
+        sums += np.multiply(row, np.uint16(max(1, share * 220)), out=term)
+    best = int(sums.max())
+    sums[whole] = best
+    for least in (0.7, 0.55, 0.4, 0):
+        if np.count_nonzero(is_kept := sums > int(best * least)) >= RESCORED:
+            break
+    return np.flatnonzero(is_kept)
+
+
+def _rescored(read: Interpretation, ids: Ints, scores: Floats) -> Floats:
+    """The rest are taken to be a little worse than the last of those that were looked at."""
+    best = best_first(scores, RESCORED)
+    own = lifts(read, ids[best])
+    last = np.sort(own[-RESCORED // 4 :])
+    rescored = scores * np.float32(last[len(last) // 4])
+    rescored[best] = scores[best] * own
+    return rescored
+
+
+def _belonging(read: Interpretation, scores: Floats, missed: Ints, weakest_share: float) -> Mask:
+    """Too few whole matches are joined by the best that have most of the query."""
+    kept: Mask = missed == 0
+    best = scores.max()
+    may_join = ~kept & (scores >= weakest_share * best)
+    if kept.any():
+        may_join &= missed < len(read.known) / 2
+    else:
+        kept = scores >= _NEARLY_BEST * best
+        may_join &= ~kept
+    waiting = np.flatnonzero(may_join)
+    if (room := _ENOUGH - int(np.count_nonzero(kept))) > 0:
+        kept[waiting[best_first(scores[waiting], room)]] = True
+    return kept

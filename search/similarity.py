@@ -8,6 +8,7 @@ from sklearn.preprocessing import normalize
 from sparse_dot_topn import sp_matmul_topn
 
 from search.index import inverse_frequency
+from search.marks import WORD
 from search.neighbours import SparseRows
 from search.postings import Postings
 
@@ -39,8 +40,11 @@ def nearest(items: Any, features: Any, count: int) -> Any:
 def similar_products(postings: Postings, size: int, count: int) -> SparseRows:
     """Each product's nearest by TF-IDF cosine. `size` is one more than the highest product id."""
     rows = postings.rows
-    by_term = sparse.csr_matrix((rows.values, rows.ids, rows.starts), (len(postings.terms), size))
-    rarity = inverse_frequency(np.diff(rows.starts), len(np.unique(rows.ids)))
+    weights = rows.values.astype(np.uint8) * (rows.values & WORD > 0)
+    by_term = sparse.csr_matrix((weights, rows.ids, rows.starts), (len(postings.terms), size))
+    by_term = by_term.astype(np.float32)  # a copy, as the postings cannot be written to
+    by_term.eliminate_zeros()
+    rarity = inverse_frequency(np.diff(by_term.indptr), len(np.unique(rows.ids)))
     vectors = normalize(by_term.T @ sparse.diags(rarity.astype(np.float32))).tocsr()
     # All pairs would take quadratic time. So a product is known by its weightiest terms, and in a
     # large catalog a term leads only to the products in which it weighs most.

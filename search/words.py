@@ -2,110 +2,120 @@
 
 import re
 import string
-import threading
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 
 import numpy as np
-import Stemmer
 
 from core.arrays import Ints
-
-_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f]")
-# A pattern that starts with a look-behind is tried at every character, which is slow. So the others
-# start with a literal, and _INCHES runs only on a text that may hold it.
-_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3})")
-_INCHES = re.compile(r"""(?<=\d)\s*(?:["”]|''|-?in\b)""")
-_MAYBE_IN = re.compile(r"in\b(?:(?<=\din)|(?<=[\d\s][\s-]in))")
-_FEET = re.compile(r"'(?<=\d')(?!s)")
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts written without spaces: a character is a word
-_WORD = re.compile(rf"\d+(?:[./]\d+)?|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
-_PUNCTUATION = bytes(set(string.punctuation.encode()) - set(b"./"))  # those two can join digits
-_PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+from search.folding import UNSPACED, folded
+from search.languages import Language, language_of
+from search.units import UNITS
 
 TIMES = "x"  # as in 2 x 4
-_STOP_WORDS = frozenset(
-    {"a", "an", "and", "by", "for", "in", "of", "on", "or", "the", "to", "with"}
-)
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS, 1)}
-_UNITS = {
-    spelling: spellings[0]
-    for spellings in (
-        ("inch", "inches"),
-        ("ft", "foot", "feet"),
-        ("gal", "gallon", "gallons"),
-        ("lb", "lbs", "pound", "pounds"),
-        ("oz", "ounce", "ounces"),
-        ("qt", "quart", "quarts"),
-        ("sq", "square"),
-        ("cu", "cubic"),
-        ("volt", "v", "volts"),
-        ("watt", "w", "watts"),
-        ("litre", "l", "litres", "liter", "liters"),
-        ("kg", "kilo", "kilos", "kilogram", "kilograms"),
-        ("g", "gram", "grams"),
-        ("gb", "gig", "gigabyte", "gigabytes"),
-        ("tb", "terabyte", "terabytes"),
-    )
-    for spelling in spellings
+# The words that mean something else after a number.
+AFTER_NUMBERS = frozenset({TIMES, *UNITS})
+
+# A pattern that does not start with a literal is tried at every character, which is slow. So each
+# starts with one, or runs only on a text that may hold it.
+_THOUSANDS = {
+    mark: re.compile(rf"[{mark}](?<=\d.)(?<!\b0.)(?=\d{{3}}(?!\d))") for mark in (",", ".")
 }
+_DECIMAL_COMMA = re.compile(r",(?<=\d,)(?<!,\d,)(?<!,\d\d,)(?=\d{1,3}(?!\d|,\d))")
+_MAYBE_FRACTION = re.compile(r"/(?<=[13579]/)(?:2|4|8|16|32|64)(?![\d/])")
+_FRACTION = re.compile(r"(?<![\d./])(?:(\d{1,3})[ -]+)?(\d?[13579])/(2|4|8|16|32|64)(?![\d/])")
+_INCHES = re.compile(r'"(?:(?<=\d")|(?<=\d "))')
+_FEET = re.compile(r"'(?<=\d')(?!s)")
+_TIMES_A_NUMBER = re.compile(r"x(?<=[ .]x)(?= ?\d)")
+_MEASURE_AT_END = re.compile(r"\d[ -]*([a-z]+)[. ]*(?:[dhlw] )?$")  # also "30 in. W"
+_ELIDED = re.compile(r"\b(?:[ld]|dell|all)'")
+_LETTER = rf"[^\x00-`{{-\x7f{UNSPACED}]"
+RAW_WORD = re.compile(rf"{_LETTER}+|\d+(?:\.\d+)?|(?<![a-z\d.\x80-\U0010ffff])\.\d+|[{UNSPACED}]")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_PUNCTUATION = bytes(set(string.punctuation.encode()) - set(b"."))  # which can join digits
+_PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
-_stemmer = Stemmer.Stemmer("english", 0)
-_stemmer_lock = threading.Lock()  # a stemmer holds state
 
-
-def stem(word: str) -> str:
-    with _stemmer_lock:
-        return str(_stemmer.stemWord(word))
+def words(text: str, language: str = "en") -> list[str]:
+    """Folded words and numbers, without stop words, with units and numbers spelled one way."""
+    rules = language_of(language)
+    return list(filter(None, meanings(raw_words(tidied(text, rules)), rules)))
 
 
 def terms(words: Sequence[str], language: str = "en") -> Ints:
     """64-bit hashes of their stems. An index of these opens without loading a dictionary."""
-    with _stemmer_lock:
-        stems = _stemmer.stemWords(words)
-    hashes = [blake2b(each.encode(), digest_size=8).digest() for each in stems]
+    return hashed(language_of(language).stems(words))
+
+
+def hashed(texts: Iterable[str]) -> Ints:
+    hashes = [blake2b(each.encode(), digest_size=8).digest() for each in texts]
     return np.frombuffer(b"".join(hashes), "<u8")
 
 
-def words(text: str, language: str = "en") -> list[str]:
-    """Lower-case words and numbers, without accents or stop words, with units spelled one way."""
-    found, after_number = [], False
-    for word in raw_words(_folded(text)):
-        found.append(meaning(word, after_number))
-        after_number = is_number(word) or (after_number and word == TIMES)
-    return list(filter(None, found))
+def paired(firsts: Ints, seconds: Ints) -> Ints:
+    """The terms for one term directly followed by another."""
+    return firsts * np.uint64(0x9E3779B97F4A7C15) + seconds
 
 
-def pieces(text: str) -> list[bytes]:
-    """The folded text in UTF-8, cut between words. A piece may hold several words, or none."""
-    return _folded(text).encode(errors="replace").translate(_PUNCTUATION_TO_SPACES).split()
+def is_number(word: str) -> bool:
+    return word[-1:].isdigit()
 
 
-def raw_words(folded: str) -> list[str]:
-    return [folded] if folded.isascii() and folded.isalpha() else _WORD.findall(folded)
+def is_unspaced(word: str) -> bool:
+    return _IS_UNSPACED.match(word) is not None
 
 
-def is_number(raw_word: str) -> bool:
-    return raw_word[0].isdigit() or raw_word in _NUMBERS
-
-
-def meaning(raw_word: str, after_number: bool) -> str:
-    """Empty if the word is to be dropped."""
-    if raw_word in _STOP_WORDS or (after_number and raw_word == TIMES):
-        return ""
-    return (_UNITS if after_number and raw_word in _UNITS else _NUMBERS).get(raw_word, raw_word)
-
-
-def _folded(text: str) -> str:
-    text = text.casefold()
-    if not text.isascii():
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("™", " ")))
+def tidied(text: str, language: Language) -> str:
+    """Folded, with numbers as plain decimals, and the marks for inches and feet as words."""
+    text = folded(text)
+    if (thousands := "." if language.has_decimal_comma else ",") in text:
+        text = _THOUSANDS[thousands].sub("", text)
     if "," in text:
-        text = _THOUSANDS.sub("", text)
-    if '"' in text or "”" in text or "''" in text or _MAYBE_IN.search(text):
-        text = _INCHES.sub(" inch ", text)
+        text = _DECIMAL_COMMA.sub(".", text)
+    if "/" in text and _MAYBE_FRACTION.search(text):
+        text = _FRACTION.sub(_as_decimal, text)
     if "'" in text:
-        text = _FEET.sub(" ft ", text).replace("'", "")
-    return text.replace("’", "")
+        text = _ELIDED.sub(" ", text) if language.elides else text
+        text = _FEET.sub(" ft ", text.replace("''", '"')).replace("'", "")
+    if '"' in text:
+        text = _INCHES.sub(" inch ", text)
+    return _TIMES_A_NUMBER.sub(_unless_after_measure, text) if "x" in text else text
+
+
+def pieces(tidy: str) -> list[bytes]:
+    """In UTF-8, cut between words. A piece may hold several words, or none."""
+    return tidy.encode().translate(_PUNCTUATION_TO_SPACES).split()
+
+
+def raw_words(tidy: str) -> list[str]:
+    return [tidy] if tidy.isascii() and tidy.isalpha() else RAW_WORD.findall(tidy)
+
+
+def meanings(raw_words: Iterable[str], language: Language) -> Iterator[str]:
+    after_number = False
+    for raw_word in raw_words:
+        yield (word := meaning(raw_word, after_number, language))
+        after_number = is_number(word) if word else after_number and raw_word == TIMES
+
+
+def meaning(raw_word: str, after_number: bool, language: Language) -> str:
+    """Empty if the word is to be dropped."""
+    if "." in raw_word:
+        whole, decimals = raw_word.split(".")
+        return f"{whole or 0}.{decimals}".rstrip("0").rstrip(".")
+    if after_number and raw_word in UNITS:
+        return UNITS[raw_word]
+    if raw_word in language.stop_words or (after_number and raw_word == TIMES):
+        return ""
+    return language.numbers.get(raw_word, raw_word)
+
+
+def _unless_after_measure(times: re.Match[str]) -> str:
+    """The x of "4 ft. x 8 ft." goes, and that of "iPhone X 64 GB" stays."""
+    measure = _MEASURE_AT_END.search(times.string, max(0, times.start() - 16), times.start())
+    return " " if measure and measure[1] in UNITS else times[0]
+
+
+def _as_decimal(fraction: re.Match[str]) -> str:
+    whole, above, below = (int(each or 0) for each in fraction.groups())
+    return f"{whole + above / below}" if above < below else fraction[0]

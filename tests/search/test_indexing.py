@@ -1,17 +1,21 @@
 """The chunked, on-disk index must hold what indexing one product at a time would."""
 
+from collections import defaultdict
+from itertools import filterfalse
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from search import indexing, merging
-from search.index import ProductText, SearchSettings
-from search.words import terms, words
+from search.index import Index, ProductText, SearchSettings
+from search.words import is_number, terms, words
 
 SETTINGS = SearchSettings()
 FRAGMENTS = [
     *("1", "23", "456", "x", "two", "w", "in", "the", "drill", "Drills", "é", "耳", "½", "٣", "s"),
+    *("1/2", "ال", "ي", "ि", "\0", " for "),
     *" ,.-/_'\"(\n\xa0”’™",
     *"   ",
 ]
@@ -21,29 +25,19 @@ catalogs = st.lists(st.tuples(text, text, text, text, text), max_size=12).map(
 )
 
 
-def plainly_indexed(texts):
-    weights = {}
+def one_at_a_time(texts):
+    rows = {}
     for each in texts:
-        title = words(each.title)
-        scale = 1 / (1 + SETTINGS.length_discount * (len(title) / SETTINGS.usual_title_words - 1))
-        for weight, field in (
-            (1, title + words(each.other_names)),
-            (SETTINGS.category_weight, words(each.category)),
-            (SETTINGS.attribute_weight, words(each.attributes)),
-            (SETTINGS.description_weight, words(each.description)),
-        ):
-            for key in {(term, each.id) for term in terms(field)}:
-                share = SETTINGS.repeat_share if key in weights else 1
-                weights[key] = weights.get(key, 0) + weight * scale * share
-    return pytest.approx(weights)
+        rows |= rows_in(indexing.postings_in_memory([each], SETTINGS))
+    return rows
 
 
-def weights_in(postings):
-    return {
-        (term, id_): weight
-        for term in postings.terms
-        for id_, weight in zip(*postings.of(term), strict=True)
-    }
+def rows_in(postings):
+    rows = defaultdict(list)
+    for term in postings.terms:
+        for id_, mark in zip(*postings.of(term), strict=True):
+            rows[term, id_].append(mark)
+    return dict(rows)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -64,12 +58,29 @@ def test_chunks_merge_to_the_same_index_in_memory_and_on_disk(tmp_path_factory, 
     named = [(each.title, each.other_names, each.category, each.attributes) for each in texts]
     spellings = {word for fields in named for field in fields for word in words(field)}
     for postings in (on_disk, indexing.postings_in_memory(texts, SETTINGS)):
-        assert weights_in(postings) == plainly_indexed(texts)
-        assert postings.spellings == sorted(filter(str.isalpha, spellings))
+        assert rows_in(postings) == one_at_a_time(texts)
+        assert postings.spellings == sorted(filterfalse(is_number, spellings))
 
 
 @given(catalogs, st.lists(st.booleans(), min_size=13, max_size=13))
 def test_an_index_can_be_rewritten_without_some_products(tmp_path_factory, texts, kept):
     parts = merging.slices(indexing.postings_in_memory(texts, SETTINGS), np.array(kept))
     postings = merging.merged_on_disk(parts, len(texts), tmp_path_factory.getbasetemp())
-    assert weights_in(postings) == plainly_indexed(each for each in texts if kept[each.id])
+    assert rows_in(postings) == one_at_a_time(each for each in texts if kept[each.id])
+
+
+@given(text, st.sampled_from(["en", "fr", "ar"]))
+def test_the_index_and_a_query_read_a_text_alike(description, language):
+    settings = SearchSettings(language=language)
+    postings = indexing.postings_in_memory([ProductText(0, "", description=description)], settings)
+    assert set(postings.terms) == set(terms(words(description, language), language))
+
+
+def test_a_word_counts_by_where_it_stands():
+    title = "Red oak kitchen stool that folds flat, seats one adult"
+    product = ProductText(0, title, "Acme", "Home > Seats", "Finish waxed", "Sturdy red")
+    index = Index(SETTINGS, [indexing.postings_in_memory([product], SETTINGS)], np.zeros(1, int))
+    expected = {"oak": 1, "acme": 1, "home": 0.8, "waxed": 0.6, "sturdy": 0.3}
+    expected |= {"red": 1 + 0.3 / 4, "seat": 1.5 + 0.8 / 4}
+    found = {word: index.matches(word).values[0] for word in expected}
+    assert found == pytest.approx(expected, abs=0.01)

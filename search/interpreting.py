@@ -1,0 +1,221 @@
+"""Every way to read a query's words, and how well each product matches each word."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from core.arrays import Array, Ints
+from search.index import Index, inverse_frequency, is_bound
+from search.marks import STEM, stem_marks
+from search.respelling import guesses
+from search.spelling import SHORTEST_ENDING
+from search.synonyms import Thesaurus
+from search.typed import Typed
+from search.units import UNITS
+from search.words import hashed, is_number, is_unspaced, paired
+
+_LONGEST_WORD = 30
+_SHORTEST_PART = 2
+_SHORTEST_MODIFIER = 3
+_MOST_COMPOUNDS = 12
+_MOST_TITLES_READ = 1000
+_MOST_RESPELLED = 6
+_CLOSE_GUESS = 1.5
+# A long word in fewer products than this is taken for a seller's typo, if a near one is in
+# `_FAR_COMMONER` times as many.
+_RARE = 3
+_FAR_COMMONER = 20
+_LONG = 8  # letters
+_LONG_IN_PROSE = 5
+# What a reading counts for, the word itself counting 1.
+_SYNONYM_SHARE = 0.95
+_COMPOUND_SHARE = 0.6
+_DOUBTED_SHARE = 0.8
+
+
+class Interpretation:
+    def __init__(self, index: Index, typed: Typed, thesaurus: Thesaurus, *, exact: bool) -> None:
+        self.index, self.typed, self.words = index, typed, typed.words
+        self.terms = index.terms(self.words)
+        self.is_number = np.array([is_number(word) for word in self.words], bool)
+        self.is_unit = np.array([word in UNITS for word in self.words], bool)
+        self.is_unit &= np.append(False, self.is_number)[:-1]
+        # By word, then by product id: the weight of its best reading there, in a byte.
+        self.weights = np.zeros((len(self.words), len(index.segment_of)), np.uint8)
+        # By word: what it may stand as in a title.
+        self.read_as: list[list[str]] = [[] for _ in self.words]
+        # By product id, for each run of words that belong together: whether they are.
+        self.bonds: list[Array] = []
+        # The runs of words that are a code, each with the products that have it.
+        self.codes: list[tuple[range, Ints]] = []
+        # The same for synonyms. A product with a run's code or synonym needs no bond within it.
+        self._synonyms: list[tuple[range, Ints]] = []
+        self.corrections: dict[str, str] = {}
+
+        for at, word in enumerate(self.words):
+            self._read([at], [word], *index.postings(self.terms[at]))
+        self._read_joined()
+        for span, phrase in thesaurus.alternatives(self.words):
+            ids, weights = index.common(index.terms(phrase))
+            self._read(span, phrase, ids, weights, share=_SYNONYM_SHARE)
+            self._synonyms.append((span, ids))
+        self._read_codes()
+        self._bind_neighbours()
+        plain = [at for at, word in enumerate(self.words) if _is_plain(word)]
+        for at in plain:
+            self._read_split(at)
+            self._read_compounds(at, any_start=False)
+        in_codes = {at for span, _ in self.codes for at in span}
+        doubted = [at for at in plain if at not in in_codes and self._count(at) < _RARE]
+        for at in doubted[:_MOST_RESPELLED]:
+            self._guess(at, exact=exact)
+            if not self.read_as[at]:
+                self._read_compounds(at, any_start=True)
+        self.counts = np.array([self._count(at) for at in range(len(self.words))], int)
+        self.known = np.flatnonzero(self.counts)
+
+    @property
+    def is_code(self) -> bool:
+        return any(len(span) == len(self.words) for span, _ in self.codes)
+
+    def _count(self, at: int) -> int:
+        return int(np.count_nonzero(self.weights[at]))
+
+    def _read(
+        self, span: Iterable[int], words: Sequence[str], ids: Ints, marks: Ints, share: float = 1
+    ) -> None:
+        if not len(ids):
+            return
+        weights = marks.astype(np.uint8)
+        if share < 1:
+            weights = np.ceil(weights * np.float32(share)).astype(np.uint8)
+        for at in span:
+            row = self.weights[at]
+            row[ids] = np.maximum(row[ids], weights) if self.read_as[at] else weights
+            self.read_as[at] += words or [self.words[at]]
+
+    def _read_joined(self) -> None:
+        for span, word in self.typed.joined():
+            self._read(span, [word], *self.index.postings(self.index.terms([word])[0]))
+
+    def _read_codes(self) -> None:
+        """The longest first. One typed without spaces may also be part of a longer code."""
+        index, taken = self.index, set[int]()
+        runs = sorted(self.typed.codes(), key=lambda run: -len(run[1]))
+        terms = hashed(code for _, code, _ in runs)
+        sizes = index.sizes(terms)
+        for (span, code, is_solid), term, size in zip(runs, terms, sizes.tolist(), strict=True):
+            if not (size or is_solid) or not taken.isdisjoint(span):
+                continue
+            ids, marks = index.postings(term)
+            own = self.terms[span.start : span.stop]
+            in_order, _ = index.common(paired(own[:-1], own[1:]))
+            if len(ids) or (is_solid and len(in_order)):
+                taken.update(span)
+                self._read(span, [], ids, marks)
+                self.codes.append((span, ids))
+                if len(span) > 1 or code != self.words[span.start]:
+                    self._bind(span, in_order)
+
+    def _bind_neighbours(self) -> None:
+        """A number and its unit; and a character of an unspaced script with one beside it."""
+        pairs = paired(self.terms[:-1], self.terms[1:])
+        beside: dict[int, list[Ints]] = {}
+        for at, (word, following) in enumerate(pairwise(self.words)):
+            if is_bound(word, following):
+                self._bind(range(at, at + 2), self.index.postings(pairs[at])[0])
+            elif is_unspaced(word) and is_unspaced(following):
+                ids, _ = self.index.postings(pairs[at])
+                beside.setdefault(at, []).append(ids)
+                beside[at + 1] = [ids]
+        for at, holders in beside.items():
+            self._bind(range(at, at + 1), *holders)
+
+    def _bind(self, span: range, *holders: Ints) -> None:
+        others = [ids for run, ids in (*self.codes, *self._synonyms) if set(run) & set(span)]
+        if any(map(len, (*holders, *others))):
+            self.bonds.append(bond := np.zeros(self.weights.shape[1], bool))
+            for ids in (*holders, *others):
+                bond[ids] = True
+
+    def _read_split(self, at: int) -> None:
+        """As two words that stand side by side in a title: "carpet" is not "pet seat for a car"."""
+        index, word = self.index, self.words[at]
+        cuts = range(1, len(word) - _SHORTEST_PART + 1)
+        halves = [half for cut in cuts for half in (word[:cut], word[cut:])]
+        terms = index.terms(halves).reshape(-1, 2)
+        sizes = index.sizes(terms.ravel()).reshape(-1, 2).min(axis=1)
+        for number in np.argsort(-sizes)[:2].tolist():
+            if sizes[number]:
+                ids, weights = index.common(terms[number], named=True)
+                if len(ids := ids[:_MOST_TITLES_READ]):
+                    kept = _side_by_side(index.titles(ids), terms[number])
+                    self._read([at], halves[2 * number : 2 * number + 2], ids[kept], weights[kept])
+
+    def _read_compounds(self, at: int, *, any_start: bool) -> None:
+        """As the end of a word whose start is a word too: smart|watch, but not por|table."""
+        index, word = self.index, self.words[at]
+        if len(word) < SHORTEST_ENDING:
+            return
+        endings = {word, f"{word}s", f"{word}es", word.removesuffix("s"), word.removesuffix("es")}
+        found = {
+            compound: compound.removesuffix(ending)
+            for ending in sorted(endings)
+            if len(ending) >= SHORTEST_ENDING
+            and (ending == word or index.terms([ending])[0] == self.terms[at])
+            for postings in index.segments
+            for compound in postings.speller.ending(ending)
+            if len(compound) >= len(ending) + _SHORTEST_MODIFIER
+        }
+        if not found:
+            return
+        compounds, terms = list(found), index.terms(list(found))
+        sizes = index.sizes(terms)
+        if not any_start:
+            sizes *= index.sizes(index.terms(list(found.values()))) > 0
+        _, firsts = np.unique(terms, return_index=True)
+        for number in firsts[np.argsort(-sizes[firsts])[:_MOST_COMPOUNDS]].tolist():
+            if sizes[number]:
+                ids, marks = index.postings(terms[number])
+                self._read([at], [compounds[number]], ids, marks, share=_COMPOUND_SHARE)
+
+    def _guess(self, at: int, *, exact: bool) -> None:
+        index, word, count = self.index, self.words[at], self._count(at)
+        if count:
+            is_in_prose = self.weights[at].max() <= index.settings.most_in_prose
+            if len(word) < (_LONG_IN_PROSE if is_in_prose else _LONG):
+                return
+        context = [
+            (self.weights[other], float(inverse_frequency(self._count(other), index.products)))
+            for other in range(len(self.words))
+            if other != at and self.read_as[other]
+        ]
+        found = guesses(
+            index,
+            word,
+            context,
+            edits=0 if exact else 1 if count else 2,
+            fewest_products=max(1, count * _FAR_COMMONER),
+        )
+        if not found:
+            return
+        best = found[0]
+        if not best.is_completion:
+            self.corrections[self.typed.original(at)] = best.word
+        for guess in found:
+            gap = best.likelihood - guess.likelihood
+            if guess.is_completion if best.is_completion else gap < _CLOSE_GUESS:
+                share = max(0.5, math.exp(-gap / 2)) * (_DOUBTED_SHARE if count else 1)
+                ids, marks = index.postings(index.terms([guess.word])[0])
+                self._read([at], [guess.word], ids, marks, share=share)
+
+
+def _side_by_side(titles: Ints, two_terms: Ints) -> Ints:
+    stems, (left, right) = titles & STEM, stem_marks(two_terms)
+    return np.flatnonzero(((stems[:, :-1] == left) & (stems[:, 1:] == right)).any(axis=1))
+
+
+def _is_plain(word: str) -> bool:
+    return 2 < len(word) <= _LONGEST_WORD and not is_number(word)

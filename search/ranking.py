@@ -1,0 +1,91 @@
+"""A second look at the best candidates: how does each title have the query's words?"""
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from search import marks
+from search.interpreting import Interpretation
+from search.languages import language_of
+
+# Of the logarithm of the score. `python -m benchmarks.search_fitting` fits them.
+WEIGHTS = {
+    "words missing": -0.22,
+    "share of numbers missing": -0.12,
+    "first word missing": -0.06,
+    "share in order": 0.31,
+    "share in order after a number": 0.44,
+    "share in the head": 0.07,
+    "share in another form": -1.38,
+    "same kind": 0.1,
+    "same start": 0.06,
+    "title length": -0.06,
+}
+
+
+def lifts(query: Interpretation, ids: Ints) -> Floats:
+    """What to multiply each product's first score by."""
+    logarithms = np.zeros(len(ids))
+    for name, values in features(query, ids).items():
+        logarithms += WEIGHTS[name] * values
+    return np.exp(logarithms)
+
+
+def features(query: Interpretation, ids: Ints) -> dict[str, Floats]:
+    known = query.known
+    is_number, is_unit = query.is_number[known], query.is_unit[known]
+    is_plain = ~is_number & ~is_unit
+    is_held = np.array([query.weights[at].take(ids) > 0 for at in known])
+
+    titles = query.index.titles(ids)
+    titles = titles[:, : np.count_nonzero(titles.any(axis=0)) + 1]
+    hits, same_form = _hits(query, titles)
+    # Two words may also be joined into one.
+    in_order = _any((hits[:, :-1] << 1) & (hits[:, 1:] | hits[:, :-1]))
+    in_head = _any(hits * (titles & marks.IN_HEAD > 0))
+    for span, holders in query.codes:  # which may be in the model, or punctuated otherwise
+        has_code, parts = np.isin(ids, holders), _bits(np.isin(known, span))
+        in_order |= has_code * np.uint32(parts & parts << 1)
+        in_head |= has_code * (parts & ~_any(hits))
+    kinds = _any(hits * (titles & marks.KIND > 0))
+    nouns = np.flatnonzero(is_plain)
+    is_noun_first = language_of(query.index.settings.language).is_noun_first
+    noun = 1 << int(nouns[0 if is_noun_first else -1]) if len(nouns) else 0
+
+    def share(bits: Ints) -> Floats:
+        return np.bitwise_count(bits) / len(known)
+
+    return {
+        "words missing": np.count_nonzero(~is_held[is_plain], axis=0),
+        "share of numbers missing": np.count_nonzero(~is_held[is_number], axis=0) / len(known),
+        "first word missing": ~is_held[0],
+        "share in order": share(in_order),
+        "share in order after a number": share(in_order >> 1 & _bits(is_number)),
+        "share in the head": share(in_head),
+        "share in another form": share(_any(hits) & ~_any(same_form)),
+        "same kind": kinds & noun > 0,
+        "same start": hits[:, 0] & 1 > 0,
+        "title length": np.log1p(np.count_nonzero(titles & marks.IN_TITLE, axis=1)),
+    }
+
+
+def _hits(query: Interpretation, titles: Ints) -> tuple[Ints, Ints]:
+    """For each word of each title, a bit for each word of the query that it stands for; and the
+    same where it also has the form that was typed."""
+    language = language_of(query.index.settings.language)
+    hits, same_form = np.zeros((2, *titles.shape), np.uint32)
+    stems, forms = titles & marks.STEM, titles & (marks.STEM | marks.FORM)
+    for number, at in enumerate(query.known.tolist()):
+        readings, bit = query.read_as[at], np.uint32(1 << number)
+        for word, stem in zip(readings, marks.stem_marks(query.index.terms(readings)), strict=True):
+            hits |= (stems == stem) * bit
+            same_form |= (forms == stem | language.form(word)) * bit
+    return hits, same_form
+
+
+def _any(bits: Ints) -> Ints:
+    in_each_title: Ints = np.bitwise_or.reduce(bits, axis=1)
+    return in_each_title
+
+
+def _bits(flags: Mask) -> int:
+    return int((1 << np.flatnonzero(flags)).sum())

@@ -1,0 +1,89 @@
+"""What a word that the catalog lacks was meant to be: another word, or the start of one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Array, Floats
+from search.index import Index
+
+_SHORTEST = 3
+_TWO_EDITS_FROM = 5  # letters
+_MOST_COMPLETIONS = 100
+_MOST_WEIGHED = 12
+_SAMPLE = 1500
+# Likelihoods are logarithms, as are these.
+_EDIT_COST = 5.0
+_COMPLETION_COST = 3.0
+_SAME_START = 1.0
+_SLIP = 2.0
+_SAME_SOUND = 1.5
+_CONTEXT_WEIGHT = 1.0
+_SUPPORT_WEIGHT = 0.7
+_VOWELS_AND_DOUBLES = re.compile(r"(?<=.)[aeiouyh]|(.)(?=\1)")
+_SOUNDS = str.maketrans("ckqz", "ssss")
+
+
+@dataclass(frozen=True)
+class Guess:
+    word: str
+    is_completion: bool
+    likelihood: float
+
+
+def guesses(
+    index: Index,
+    word: str,
+    context: Sequence[tuple[Array, float]],
+    *,
+    edits: int,
+    fewest_products: int,
+) -> list[Guess]:
+    """The likeliest first, being those found with the rest of the query.
+
+    `context` has, for each other word, its weight in every product and its rarity.
+    """
+    if len(word) < _SHORTEST:
+        return []
+    costs = _costs(index, word, min(edits, 1 if len(word) < _TWO_EDITS_FROM else 2))
+    words = sorted(costs, key=lambda near: (costs[near], near))
+    terms = index.terms([word, *words])
+    sizes = index.sizes(terms)
+    # One spelling for each term, and none for the word's own.
+    _, firsts = np.unique(terms, return_index=True)
+    firsts = firsts[(firsts > 0) & (sizes[firsts] >= fewest_products)]
+    priors = np.log(sizes[firsts]) * _SUPPORT_WEIGHT - [costs[words[at - 1]] for at in firsts]
+    found = []
+    for at in firsts[np.argsort(-priors, kind="stable")[:_MOST_WEIGHED]].tolist():
+        ids, _ = index.postings(terms[at], most=_SAMPLE)
+        if len(ids):
+            fit: Floats = np.zeros(len(ids))
+            for weights, rarity in context:
+                fit += (weights[ids] > 0) * (_CONTEXT_WEIGHT * rarity)
+            support = _SUPPORT_WEIGHT * np.log(np.exp(fit).mean() * sizes[at])
+            near = words[at - 1]
+            found.append(Guess(near, near.startswith(word), support - costs[near]))
+    return sorted(found, key=lambda guess: -guess.likelihood)
+
+
+def _costs(index: Index, word: str, edits: int) -> dict[str, float]:
+    costs, sound = {}, _sound(word)
+    for postings in index.segments:
+        for near, distance in postings.speller.near(word, edits).items() if edits else ():
+            alike = _SAME_START * (near[0] == word[0]) + _SAME_SOUND * (_sound(near) == sound)
+            costs[near] = _EDIT_COST * distance - alike - _SLIP * _is_slip(word, near, distance)
+        for longer in postings.speller.starting(word, _MOST_COMPLETIONS):
+            costs[longer] = min(_COMPLETION_COST, costs.get(longer, _COMPLETION_COST))
+    return costs
+
+
+def _is_slip(word: str, near: str, distance: int) -> bool:
+    """Letters left out or swapped. Any one wrong letter is less likely, as there are so many."""
+    return len(near) - len(word) == distance or sorted(word) == sorted(near)
+
+
+def _sound(word: str) -> str:
+    """Spelling by ear gets vowels and double letters wrong."""
+    return _VOWELS_AND_DOUBLES.sub("", word.replace("ph", "f").translate(_SOUNDS))
