@@ -20,7 +20,7 @@ _FIELDS = ("id", "time", "rating", "title", "text", "source", "shop__name")
 class SentimentShare(NamedTuple):
     kind: str
     name: str
-    count: str
+    reviews: str
     share: str  # from 0 to 1, as HTML writes numbers
 
 

@@ -47,7 +47,7 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
         "branch": branch,
         "origin": origin,
         "summary": _summary(shown),
-        "json_ld": json_ld(origin, shown, page.object_list, pictures, branch),
+        "json_ld": json_ld(origin, shown, list(page), pictures, branch),
         "gallery": [
             (str(at), picture_url(name, "large"), picture_url(name, "small"), alt % {"number": at})
             for at, name in enumerate(pictures, 1)
@@ -60,9 +60,10 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
         "cards": cards(lists.similar_to(found, limit=12)),
     }
     if shown.offers:
+        variant = f"?offer={chosen.offer.id}" if chosen else ""
         context |= {
-            "fields": place_fields(place, f"{request.get_full_path()}#offers"),
-            "this_variant": f"?offer={chosen.offer.id}&" if chosen else "?",
+            "fields": place_fields(place, f"{shown.url}{variant}#offers"),
+            "this_variant": f"{variant}&" if variant else "?",
             **variants_context(choice, found.title),
             **offers_context(comparison, page, found.title),
             **history_context(comparison, request.GET.get("condition")),

@@ -285,6 +285,8 @@ def test_all_reviews_can_be_read_by_sentiment(sell, operator, client):
         return [int(each) for each in re.findall(r"Take (\d+)", client.get(address).text)]
 
     assert takes(path) == [25, 24, 23, 22, 21, 20]
+    shares = re.findall(r"</progress> (\d+)", client.get(path).text)
+    assert shares == ["20", "0", "5"]
     link = re.search(r'href="([^"]+)">Read all reviews', client.get(path).text)[1]
     assert takes(link) + takes(f"{link}?page=2") == list(range(25, 0, -1))
     assert takes(f"{link}?sentiment=negative") == [25, 20, 15, 10, 5]
