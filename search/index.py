@@ -1,6 +1,6 @@
 """The inverted index: TF-IDF with BM25's length weighting, each term counted once a field."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -18,7 +18,7 @@ from search.words import is_number, paired, terms
 GONE = -1
 DESCRIPTION_CHARACTERS = 2000
 # Raised whenever stored terms change their meaning, so that an older base is built again.
-LAYOUT = 2
+LAYOUT = 3
 _NOTHING: tuple[Ints, Ints] = np.zeros(0, np.intp), np.zeros(0, np.uint32)
 
 
@@ -95,7 +95,7 @@ class Index:
         A number must be directly followed by its unit, and follow its letter, as in "i5".
         """
         own = self.terms(phrase)
-        bound = np.flatnonzero([is_bound(*pair) for pair in pairwise(phrase)])
+        bound = np.fromiter(_bound(phrase), int)
         alone = np.delete(own, np.concatenate([bound, bound + 1]))
         ids, _ = self.common(np.append(alone, paired(own[bound], own[bound + 1])), named=True)
         return np.sort(ids)
@@ -151,10 +151,15 @@ class Index:
         return rows
 
 
-def is_bound(word: str, following: str) -> bool:
-    """Whether these two mean something else when they are apart."""
-    if is_number(word):
-        return following in UNITS
-    if is_number(following):
-        return len(word) == 1 and word.isascii() and word not in UNITS
-    return False
+def _bound(phrase: Sequence[str]) -> Iterator[int]:
+    """The positions of the words that mean something else apart from the next."""
+    padded = ["", *phrase, ""]
+    for at, (word, following) in enumerate(pairwise(phrase)):
+        if is_number(word):
+            if following in UNITS:
+                yield at
+        elif len(word) == 1 and is_number(following):
+            # Not the g of "5 g 2 pack", nor the c of "vitamin c 500 mg".
+            is_unit = word in UNITS and is_number(padded[at])
+            if not is_unit and padded[at + 3] not in UNITS:
+                yield at

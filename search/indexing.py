@@ -21,10 +21,11 @@ CHUNK_PRODUCTS = 1000
 _MOST_PIECES = 80_000
 _LONGEST_SPELLING = 40
 _SHORTEST_OWN_CODE = 5
+_A_WORD = re.compile("[a-z]{5}")  # "iPhone13" is no more exact than "iPhone 13"
 # A product's texts, as they are read. The leaf is its category's own name, if that is one thing.
 _HEAD, _TAIL, _NAMES, _PATH, _LEAF, _ATTRIBUTES, _DESCRIPTION = _TEXTS = range(7)
-# Where a term can be, a bit for each.
-_NAMED, _CATEGORY, _ATTRIBUTE, _PROSE, _DEFINING, _PAIRED = range(6)
+# What is noted of a term in a product, a bit for each: mostly, where it is.
+_NAMED, _CATEGORY, _ATTRIBUTE, _PROSE, _DEFINING, _NOT_A_WORD = range(6)
 _PLACE_OF_TEXT = np.array([_NAMED, _NAMED, _NAMED, _CATEGORY, _CATEGORY, _ATTRIBUTE, _PROSE])
 _PLACE_BITS = 3
 
@@ -102,8 +103,9 @@ class _Chunk:
                     (of_word[self.prose], self.prose_products, _PROSE),
                     (of_word[self.words[nouns]], self.products[nouns], _DEFINING),
                     (of_pair, self.products[pair_at], places[pair_at]),
-                    (of_pair, self.products[pair_at], _PAIRED),
+                    (of_pair, self.products[pair_at], _NOT_A_WORD),
                     (of_code, owners, _NAMED),
+                    (of_code, owners, _NOT_A_WORD),
                     (of_code[is_own], owners[is_own], _DEFINING),
                 )
             ]
@@ -169,7 +171,7 @@ def _codes(head: str, tail: str, names: str) -> dict[str, bool]:
     """With whether each is the product's own: it is not in "Case for WH-1000XM4"."""
     codes = dict.fromkeys(codes_in(f"{tail} {names}"), False)
     for code in chain(codes_in(head), whole_codes(names.split(" ; "))):
-        codes[code] = len(code) >= _SHORTEST_OWN_CODE
+        codes[code] = len(code) >= _SHORTEST_OWN_CODE and not _A_WORD.match(code)
     return codes
 
 
@@ -213,7 +215,7 @@ def _mark_table(settings: SearchSettings) -> Ints:
     weights = np.maximum(best, has(_DEFINING) * settings.defining_weight) + repeats
     lengths = np.arange(marks.TITLE_WORDS + 1)[:, None] / settings.usual_title_words
     weights = marks.FULL_WEIGHT * weights / (1 + settings.length_discount * (lengths - 1))
-    flags = is_named * marks.NAMED | ~has(_PAIRED) * marks.WORD
+    flags = is_named * marks.NAMED | ~has(_NOT_A_WORD) * marks.WORD
     table: Ints = (weights.round().clip(1, 255).astype(int) | flags).astype(np.uint32).ravel()
     return table
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.arrays import Array, Ints
-from search.index import Index, inverse_frequency, is_bound
+from search.index import Index, inverse_frequency
 from search.marks import STEM, stem_marks
 from search.respelling import guesses
 from search.spelling import SHORTEST_ENDING
@@ -21,6 +21,7 @@ _SHORTEST_PART = 2
 _SHORTEST_MODIFIER = 3
 _MOST_COMPOUNDS = 12
 _MOST_TITLES_READ = 1000
+_MANY_WORDS = 7
 _MOST_RESPELLED = 6
 _CLOSE_GUESS = 1.5
 # A long word in fewer products than this is taken for a seller's typo, if a near one is in
@@ -52,6 +53,7 @@ class Interpretation:
         self.codes: list[tuple[range, Ints]] = []
         # The same for synonyms. A product with a run's code or synonym needs no bond within it.
         self._synonyms: list[tuple[range, Ints]] = []
+        self.is_code = False  # the whole query
         self.corrections: dict[str, str] = {}
 
         for at, word in enumerate(self.words):
@@ -64,7 +66,8 @@ class Interpretation:
         self._read_codes()
         self._bind_neighbours()
         plain = [at for at, word in enumerate(self.words) if _is_plain(word)]
-        for at in plain:
+        # A pasted title says enough without its words' other readings, which take time.
+        for at in [at for at in plain if len(plain) <= _MANY_WORDS or not self.read_as[at]]:
             self._read_split(at)
             self._read_compounds(at, any_start=False)
         in_codes = {at for span, _ in self.codes for at in span}
@@ -75,10 +78,6 @@ class Interpretation:
                 self._read_compounds(at, any_start=True)
         self.counts = np.array([self._count(at) for at in range(len(self.words))], int)
         self.known = np.flatnonzero(self.counts)
-
-    @property
-    def is_code(self) -> bool:
-        return any(len(span) == len(self.words) for span, _ in self.codes)
 
     def _count(self, at: int) -> int:
         return int(np.count_nonzero(self.weights[at]))
@@ -116,6 +115,9 @@ class Interpretation:
                 taken.update(span)
                 self._read(span, [], ids, marks)
                 self.codes.append((span, ids))
+                if not is_solid and _may_be_words(self.words[span.start : span.stop]):
+                    continue
+                self.is_code |= len(span) == len(self.words)
                 if len(span) > 1 or code != self.words[span.start]:
                     self._bind(span, in_order)
 
@@ -124,7 +126,7 @@ class Interpretation:
         pairs = paired(self.terms[:-1], self.terms[1:])
         beside: dict[int, list[Ints]] = {}
         for at, (word, following) in enumerate(pairwise(self.words)):
-            if is_bound(word, following):
+            if self.is_unit[at + 1]:
                 self._bind(range(at, at + 2), self.index.postings(pairs[at])[0])
             elif is_unspaced(word) and is_unspaced(following):
                 ids, _ = self.index.postings(pairs[at])
@@ -210,6 +212,12 @@ class Interpretation:
                 share = max(0.5, math.exp(-gap / 2)) * (_DOUBTED_SHARE if count else 1)
                 ids, marks = index.postings(index.terms([guess.word])[0])
                 self._read([at], [guess.word], ids, marks, share=share)
+
+
+def _may_be_words(parts: Sequence[str]) -> bool:
+    """One seller's "LED60" does not make a code of "led 60"."""
+    letters = [part for part in parts if not is_number(part)]
+    return bool(letters) and (len(parts) < 3 or max(map(len, letters)) > 3)
 
 
 def _side_by_side(titles: Ints, two_terms: Ints) -> Ints:

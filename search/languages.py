@@ -15,7 +15,7 @@ from search.folding import folded
 # For each language: articles and "of"; conjunctions; and the prepositions, after which a title no
 # longer says what the thing is. Left out are those that name goods once folded, as "thé" does.
 _SMALL_WORDS = {
-    "en": ("a an of the", "and or", "by for in on to with"),
+    "en": ("an of the", "and or", "by for in on to with"),
     "ar": ("", "و أو", "في من مع على إلى عن"),
     "ckb": ("", "و یان", "لە بۆ بە لەگەڵ"),
     "da": ("en et af", "og eller", "med til for på"),
@@ -95,6 +95,8 @@ class Language:
             frozenset(folded(" ".join(each)).split()) for each in zip(*small, strict=True)
         )
         self.stop_words = articles | self.conjunctions | self.prepositions
+        # An article, but also "vitamin A" and "USB-A".
+        self.doubtful_article = "a" if latin == "en" else None
         self.elides = code in ("ca", "fr", "it")  # l'eau
         self._has_english = latin == "en"
         numbers = _NUMBER_WORDS if self._has_english else ()

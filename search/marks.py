@@ -12,7 +12,7 @@ from core.arrays import Ints
 # The lowest byte is the weight, and this is that of a word in a title of the usual length.
 FULL_WEIGHT = 100
 NAMED = 1 << 8  # in a title, the brand or the model
-WORD = 1 << 9  # not a pair of words, nor in a product's own row
+WORD = 1 << 9  # not a code or a pair of words, nor in a product's own row
 
 # In a product's own row: the start of the word's term, its `Language.form`, and flags.
 TITLE_WORDS = 31

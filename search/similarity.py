@@ -9,7 +9,7 @@ from sparse_dot_topn import sp_matmul_topn
 
 from search.index import inverse_frequency
 from search.marks import WORD
-from search.neighbours import SparseRows
+from search.neighbours import NO_ROWS, SparseRows
 from search.postings import Postings
 
 _TERMS_COMPARED = 24
@@ -44,6 +44,9 @@ def similar_products(postings: Postings, size: int, count: int) -> SparseRows:
     by_term = sparse.csr_matrix((weights, rows.ids, rows.starts), (len(postings.terms), size))
     by_term = by_term.astype(np.float32)  # a copy, as the postings cannot be written to
     by_term.eliminate_zeros()
+    by_term = by_term[np.diff(by_term.indptr) > 0]
+    if not by_term.nnz:
+        return NO_ROWS
     rarity = inverse_frequency(np.diff(by_term.indptr), len(np.unique(rows.ids)))
     vectors = normalize(by_term.T @ sparse.diags(rarity.astype(np.float32))).tocsr()
     # All pairs would take quadratic time. So a product is known by its weightiest terms, and in a

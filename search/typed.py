@@ -23,6 +23,10 @@ class Typed:
         self._tidy = tidied(self._query, rules)
         self._raw = list(RAW_WORD.finditer(self._tidy))[:_MOST_RAW_WORDS]
         meant = list(meanings([raw[0] for raw in self._raw], rules))
+        for at, word in enumerate(meant):
+            follows_nothing = at == 0 or not meant[at - 1]
+            if word == rules.doubtful_article and follows_nothing and not self._is_glued(at):
+                meant[at] = ""
         self.words = list(filter(None, meant))
         self._raw_of = [raw[0] for raw, word in zip(self._raw, meant, strict=True) if word]
         # By raw word, how many words come before it.
@@ -52,6 +56,9 @@ class Typed:
                 is_all = len(span) == len(self.words)
                 if code and span and (is_solid or is_all or len(code) >= _SHORTEST_SPACED_CODE):
                     yield span, code, is_solid
+
+    def _is_glued(self, at: int) -> bool:
+        return self._tidy[self._raw[at].end() :][:1].strip() != ""
 
     def _span(self, raw_start: int, raw_stop: int) -> range:
         return range(self._before[raw_start], self._before[raw_stop])

@@ -194,6 +194,19 @@ def test_codes_and_barcodes_match_however_they_are_written(query, title):
     assert CODED(query) == [title]
 
 
+def test_one_sellers_code_does_not_bind_ordinary_words():
+    store = Store("Bulb LED60", "LED bulb, 60 W", "Vitamin C tablets 500 mg")
+    assert sorted(store("led 60")) == ["Bulb LED60", "LED bulb, 60 W"]
+    assert store.holding("vitamin c 500 mg") == ["Vitamin C tablets 500 mg"]
+
+
+def test_a_is_a_word_unless_it_is_the_article():
+    store = Store("Vitamin A", "Vitamin B", "Laptop stand")
+    assert store("vitamin a") == ["Vitamin A"]
+    assert store("a stand for a laptop") == ["Laptop stand"]
+    assert len(store("a vitamin")) == 2
+
+
 def test_numbers_are_not_forgiven():
     assert CODED("4006381333932") == CODED("12.5") == []
 
