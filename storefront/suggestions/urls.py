@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from storefront.suggestions import api
+
+urlpatterns = [path("api/v1/search/suggestions/", api.suggestions, name="suggestions")]

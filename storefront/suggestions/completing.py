@@ -1,0 +1,103 @@
+"""Ways to finish a query. They come from the catalog, never from what others have typed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from search.languages import language_of
+from search.marks import stem_marks
+
+from catalog.models import Product
+from core.bulk import among
+from search.index import Index
+from search.query import find
+from search.words import is_unspaced, raw_words, terms, tidied, words
+from storefront.suggestions.leads import Context, Lead
+
+MOST_COMPLETIONS = 5
+_MOST_WORDS = 10
+# Anything but spaces, digits, punctuation and symbols: `\w` would leave out vowel signs.
+_LETTER = r"[^\x00-@\[-`{-\xbf×\d\s،؛؟\u2000-\u200b\u2010-\u2bff\u3000-\u303f\uff00-\uff20]"
+_WORD = rf"{_LETTER}+(?:['’]{_LETTER}+)*"
+_WRITTEN_WORD = re.compile(rf"({_WORD})(?=([\dA-Za-z]*))")  # and the rest of a model code
+
+
+class Completed(NamedTuple):
+    likeliest: str  # of the word being typed; the query itself if that is finished
+    texts: list[str]
+    # Of some of the products that they find.
+    brands: list[str]
+
+
+def complete(index: Index, query: str) -> Completed:
+    language = index.settings.language
+    before, start = _split(query, language)
+    if len(words(before, language)) > _MOST_WORDS:
+        return Completed(query, [], [])
+    before = _respelled(index, before)
+    context = Context(index, index.terms(words(before, language)))
+    finishing = context.finishing(start, MOST_COMPLETIONS) if start else []
+    if finishing and (likeliest := finishing[0].term) is not None:
+        following = context.then(likeliest).following(2 * MOST_COMPLETIONS)
+    else:
+        following = [] if start else context.following(2 * MOST_COMPLETIONS)
+
+    examples = _Examples([*finishing, *following], language)
+    spelled = [examples.spelling(lead, start) for lead in finishing]
+    finished = [before + word for word in spelled if word]
+    stem = (finished[0] if spelled and spelled[0] else "") if start else before.rstrip()
+    after = [examples.spelling(lead) for lead in following] if stem else []
+    longer = [f"{stem} {word}" for word in after if word]
+    # Once the likeliest word has been typed in full, what follows it is of more use than the rest.
+    is_typed = stem.casefold() == query.casefold()
+    texts = [*longer[:3], *finished[1:], *longer[3:]] if is_typed else [*finished, *longer]
+    likeliest_text = finished[0] if finished else query
+    return Completed(likeliest_text, texts[:MOST_COMPLETIONS], examples.brands)
+
+
+def _split(query: str, language: str) -> tuple[str, str]:
+    """The finished text, and the folded start of the word that is being typed, if one is."""
+    *_, last = None, *_WRITTEN_WORD.finditer(query)
+    if last and last.end() == len(query.rstrip("'’")):
+        raw = raw_words(tidied(last[1], language_of(language)))
+        if len(raw) == 1 and not is_unspaced(raw[0]):
+            return query[: last.start()], raw[0]
+    return query, ""
+
+
+def _respelled(index: Index, text: str) -> str:
+    if index.sizes(index.terms(words(text, index.settings.language))).all():
+        return text
+    corrections = find(index, text).corrections
+    return _WRITTEN_WORD.sub(lambda word: corrections.get(word[0], word[0]), text)
+
+
+class _Examples:
+    """The index has only folded stems. Titles show how people write them."""
+
+    def __init__(self, leads: Sequence[Lead], language: str) -> None:
+        ids = [id_ for lead in leads for id_ in lead.examples]
+        products = Product.objects.filter(id__in=among(set(ids)), price__gt=0)
+        self._rows = {id_: row for id_, *row in products.values_list("id", "title", "brand")}
+        self._language = language
+        self.brands = [self._rows[id_][1] for id_ in ids if id_ in self._rows]
+
+    def spelling(self, lead: Lead, start: str = "") -> str:
+        found = Counter(self._spellings(lead, start))
+        return min(found, key=lambda word: (-found[word], len(word)), default="")
+
+    def _spellings(self, lead: Lead, start: str) -> Iterator[str]:
+        for id_ in lead.examples:
+            for word, rest in _WRITTEN_WORD.findall(" ".join(self._rows.get(id_, ()))):
+                folded, stem = _folded_and_stem(word, self._language)
+                if stem == lead.stem and folded.startswith(start):
+                    yield (word + rest).lower()
+                    break
+
+
+@lru_cache(maxsize=20_000)
+def _folded_and_stem(written: str, language: str) -> tuple[str, int]:
+    read = words(written, language)
+    return (read[0], int(stem_marks(terms(read, language))[0])) if len(read) == 1 else ("", 0)
