@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from search.folding import folded
 from search.languages import language_of
 from search.marks import stem_marks
 
@@ -17,7 +18,10 @@ from search.words import is_unspaced, raw_words, terms, tidied, words
 from storefront.suggestions.leads import Context, Lead
 
 MOST_COMPLETIONS = 5
+_LEADS = 8  # some turn out to have no good spelling
 _MOST_WORDS = 10
+_SHORTEST = 3
+_BREAKS = tuple(",.;:|/)]-–—،؛")
 # Anything but spaces, digits, punctuation and symbols: `\w` would leave out vowel signs.
 _LETTER = r"[^\x00-@\[-`{-\xbf×\d\s،؛؟\u2000-\u200b\u2010-\u2bff\u3000-\u303f\uff00-\uff20]"
 _WORD = rf"{_LETTER}+(?:['’]{_LETTER}+)*"
@@ -38,23 +42,25 @@ def complete(index: Index, query: str) -> Completed:
         return Completed(query, [], [])
     before = _respelled(index, before)
     context = Context(index, index.terms(words(before, language)))
-    finishing = context.finishing(start, MOST_COMPLETIONS) if start else []
-    if finishing and (likeliest := finishing[0].term) is not None:
-        following = context.then(likeliest).following(2 * MOST_COMPLETIONS)
+    finishing = context.finishing(start, _LEADS) if start else []
+    if finishing and (term := finishing[0].term) is not None:
+        following = context.then(term).following(_LEADS)
     else:
-        following = [] if start else context.following(2 * MOST_COMPLETIONS)
+        following = context.following(_LEADS) if before.endswith(" ") and not start else []
 
     examples = _Examples([*finishing, *following], language)
     spelled = [examples.spelling(lead, start) for lead in finishing]
     finished = [before + word for word in spelled if word]
-    stem = (finished[0] if spelled and spelled[0] else "") if start else before.rstrip()
-    after = [examples.spelling(lead) for lead in following] if stem else []
-    longer = [f"{stem} {word}" for word in after if word]
+    if not start:  # the query may end in a word that search ignores, as "case for" does
+        typed, link = _apart_from_link(before, language)
+    else:
+        typed, link = before + spelled[0] if spelled and spelled[0] else "", ""
+    phrases = [examples.phrase(lead, link) for lead in following] if typed else []
+    longer = [f"{typed} {phrase}" for phrase in phrases if phrase]
     # Once the likeliest word has been typed in full, what follows it is of more use than the rest.
-    is_typed = stem.casefold() == query.casefold()
-    texts = [*longer[:3], *finished[1:], *longer[3:]] if is_typed else [*finished, *longer]
-    likeliest_text = finished[0] if finished else query
-    return Completed(likeliest_text, texts[:MOST_COMPLETIONS], examples.brands)
+    is_whole = typed.casefold() == query.casefold()
+    texts = [*longer[:3], *finished[1:], *longer[3:]] if is_whole else [*finished, *longer]
+    return Completed(finished[0] if finished else query, texts[:MOST_COMPLETIONS], examples.brands)
 
 
 def _split(query: str, language: str) -> tuple[str, str]:
@@ -65,6 +71,19 @@ def _split(query: str, language: str) -> tuple[str, str]:
         if len(raw) == 1 and not is_unspaced(raw[0]):
             return query[: last.start()], raw[0]
     return query, ""
+
+
+def _apart_from_link(text: str, language: str) -> tuple[str, str]:
+    """The text, and the small words at its end that link it to whatever comes next."""
+    parts = text.split()
+    cut = len(parts)
+    while cut and (parts[cut - 1] == "&" or _is_small(parts[cut - 1], language)):
+        cut -= 1
+    return " ".join(parts[:cut]), " ".join(parts[cut:]).lower()
+
+
+def _is_small(word: str, language: str) -> bool:
+    return folded(word) in language_of(language).stop_words
 
 
 def _respelled(index: Index, text: str) -> str:
@@ -84,17 +103,37 @@ class _Examples:
         self._language = language
         self.brands = [self._rows[id_][1] for id_ in ids if id_ in self._rows]
 
-    def spelling(self, lead: Lead, start: str = "") -> str:
-        found = Counter(self._spellings(lead, start))
-        return min(found, key=lambda word: (-found[word], len(word)), default="")
+    def spelling(self, lead: Lead, start: str) -> str:
+        found = (word for _, word in self._written(lead, start))
+        return _commonest(word for word in found if lead.is_next or len(word) >= _SHORTEST)
 
-    def _spellings(self, lead: Lead, start: str) -> Iterator[str]:
+    def phrase(self, lead: Lead, wanted_link: str) -> str:
+        """The word with its link to the one before, unless punctuation parts them."""
+        phrases = []
+        for earlier, word in self._written(lead, ""):
+            head, link = _apart_from_link(earlier, self._language)
+            if (
+                earlier.endswith(" ")
+                and not head.endswith(_BREAKS)
+                and link.startswith(wanted_link)
+            ):
+                phrases.append(f"{link} {word}".lstrip())
+        return _commonest(phrases)
+
+    def _written(self, lead: Lead, start: str) -> Iterator[tuple[str, str]]:
+        """For each example that has the word: the text before it, and its spelling there."""
         for id_ in lead.examples:
-            for word, rest in _WRITTEN_WORD.findall(" ".join(self._rows.get(id_, ()))):
-                folded, stem = _folded_and_stem(word, self._language)
-                if stem == lead.stem and folded.startswith(start):
-                    yield (word + rest).lower()
+            text = ", ".join(self._rows.get(id_, ()))
+            for word in _WRITTEN_WORD.finditer(text):
+                plain, stem = _folded_and_stem(word[1], self._language)
+                if stem == lead.stem and plain.startswith(start):
+                    yield text[: word.start()], (word[1] + word[2]).lower()
                     break
+
+
+def _commonest(texts: Iterable[str]) -> str:
+    counts = Counter(texts)
+    return min(counts, key=lambda text: (-counts[text], len(text)), default="")
 
 
 @lru_cache(maxsize=20_000)

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from search.marks import IN_TITLE, NAMED, STEM, stem_marks
 
-from core.arrays import Array, Ints, best_first
+from core.arrays import Ints, best_first
 from search.index import Index
 from search.postings import Postings
 
@@ -16,6 +16,7 @@ from search.postings import Postings
 _TITLES_READ = 600
 _HOLDERS_READ = 1500
 _EXAMPLES = 3
+_NEXT_WEIGHT = 4
 
 # By segment, then by their first two letters: the terms of its spellings.
 _known_terms: WeakKeyDictionary[Postings, dict[str, Ints]] = WeakKeyDictionary()
@@ -25,8 +26,8 @@ class Lead(NamedTuple):
     """A word that names some products which also match the words before it."""
 
     stem: int  # as titles are marked
-    products: float  # roughly how many
     examples: list[int]
+    is_next: bool  # whether a title has it right after the word before
     term: np.uint64 | None = None
 
 
@@ -39,50 +40,55 @@ class Context:
         self._sample = _spread(self.ids, _TITLES_READ)
         titles = index.titles(self._sample)
         self._stems = np.where(titles & IN_TITLE, titles & STEM, 0)
+        # What stands right after the query's last word, and in which of these titles.
+        last = stem_marks(terms[-1:])
+        self._rows, columns = np.nonzero(np.isin(self._stems[:, :-1], last))
+        self._next = self._stems[self._rows, columns + 1]
 
     def then(self, term: np.uint64) -> "Context":
         return Context(self._index, np.append(self._terms, term))
 
     def finishing(self, start: str, count: int) -> list[Lead]:
-        """Words that start so, the commonest first."""
+        """Words that start so. The commonest come first, above all those that titles have next."""
         if len(self._terms) and not len(self.ids):
             return []
         terms = np.setdiff1d(_terms_starting(self._index, start), self._terms)
         sizes, stems = self._index.sizes(terms), stem_marks(terms)
-        seen = np.sort(self._stems[self._stems > 0])
-        in_titles = seen.searchsorted(stems, "right") - seen.searchsorted(stems)
-        promise = in_titles + sizes / (sizes.max(initial=0) + 1)
+        anywhere, next_ = _counts(stems, self._stems[self._stems > 0]), _counts(stems, self._next)
+        promise = anywhere + _NEXT_WEIGHT * next_ + sizes / (sizes.max(initial=0) + 1)
         matches = np.full(len(self._index.segment_of), not len(self._terms))
         matches[self.ids] = True
-        leads = [
-            self._lead(terms[at], int(stems[at]), int(sizes[at]), matches)
-            for at in best_first(promise, 2 * count).tolist()
-        ]
-        return sorted((each for each in leads if each.examples), key=lambda each: -each.products)[
-            :count
-        ]
+        sampled = len(self.ids) / max(len(self._sample), 1)
+
+        weighed = []
+        for at in best_first(promise, count).tolist():
+            # Each sample can miss what the other finds.
+            if anywhere[at]:
+                ids = self._sample[np.flatnonzero(self._stems == stems[at]) // self._stems.shape[1]]
+                weight = promise[at] * sampled
+            else:
+                ids, marks = self._index.postings(terms[at], most=_HOLDERS_READ)
+                ids = ids[(marks & NAMED > 0) & matches[ids]]
+                weight = len(ids) * max(sizes[at] // _HOLDERS_READ, 1)
+            if len(ids):
+                weighed.append(
+                    (weight, Lead(int(stems[at]), _examples(ids), bool(next_[at]), terms[at]))
+                )
+        return [lead for _, lead in sorted(weighed, key=lambda pair: -pair[0])]
 
     def following(self, count: int) -> list[Lead]:
         """Words that titles have right after the last one, the commonest first."""
-        own = stem_marks(self._terms)
-        rows, columns = np.nonzero(self._stems[:, :-1] == (own[-1] if len(own) else 0))
-        after = self._stems[rows, columns + 1]
-        stems, counts = np.unique(after[(after > 0) & ~np.isin(after, own)], return_counts=True)
+        is_new = (self._next > 0) & ~np.isin(self._next, stem_marks(self._terms))
+        stems, counts = np.unique(self._next[is_new], return_counts=True)
         return [
-            Lead(int(stems[at]), counts[at], _examples(self._sample[rows[after == stems[at]]]))
-            for at in best_first(counts, count).tolist()
+            Lead(stem, _examples(self._sample[self._rows[self._next == stem]]), is_next=True)
+            for stem in stems[best_first(counts, count)].tolist()
         ]
 
-    def _lead(self, term: np.uint64, stem: int, size: int, matches: Array) -> Lead:
-        titled = self._sample[(self._stems == stem).any(axis=1)]
-        ids, marks = self._index.postings(term, most=_HOLDERS_READ)
-        named = ids[(marks & NAMED > 0) & matches[ids]]
-        # Each sample can miss what the other finds.
-        products = max(
-            len(titled) * len(self.ids) / max(len(self._sample), 1),
-            len(named) * max(size // _HOLDERS_READ, 1),
-        )
-        return Lead(stem, products, _examples(titled if len(titled) else named), term)
+
+def _counts(stems: Ints, among: Ints) -> Ints:
+    ordered = np.sort(among)
+    return ordered.searchsorted(stems, "right") - ordered.searchsorted(stems)
 
 
 def _terms_starting(index: Index, start: str) -> Ints:

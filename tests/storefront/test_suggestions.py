@@ -55,6 +55,13 @@ def test_a_completion_fits_the_earlier_words_and_finds_something(suggested, sear
     assert all(map(search, completions))
 
 
+def test_next_words_keep_their_links_and_stop_at_punctuation(operator, suggested):
+    titles = ["Case for tablets", "Case with strap", "Case, black", "Case opener"]
+    operator.catalog("cases", [{"sku": each, "title": each, "price": 5} for each in titles])
+    assert set(suggested("case")) == {"case for tablets", "case with strap", "case opener"}
+    assert suggested("case for ") == ["case for tablets"]
+
+
 def test_words_that_no_product_has_together_are_not_offered(suggested):
     assert suggested("copper ketc") == suggested("zzzzzz ke") == []
 
