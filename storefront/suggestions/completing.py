@@ -46,7 +46,7 @@ def complete(index: Index, query: str) -> Completed:
     if finishing and (term := finishing[0].term) is not None:
         following = context.then(term).following(_LEADS)
     else:
-        following = context.following(_LEADS) if before.endswith(" ") and not start else []
+        following = context.following(3 * _LEADS) if before.endswith(" ") and not start else []
 
     examples = _Examples([*finishing, *following], language)
     spelled = [examples.spelling(lead, start) for lead in finishing]
