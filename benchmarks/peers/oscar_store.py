@@ -54,10 +54,13 @@ def set_up(folder: Path) -> None:
         MEDIA_ROOT=folder / "media",
         MEDIA_URL="/media/",
         MIDDLEWARE=[
+            "django.middleware.security.SecurityMiddleware",
             "django.contrib.sessions.middleware.SessionMiddleware",
+            "django.middleware.common.CommonMiddleware",
             "django.middleware.csrf.CsrfViewMiddleware",
             "django.contrib.auth.middleware.AuthenticationMiddleware",
             "django.contrib.messages.middleware.MessageMiddleware",
+            "django.middleware.clickjacking.XFrameOptionsMiddleware",
             "oscar.apps.basket.middleware.BasketMiddleware",
         ],
         TEMPLATES=[
@@ -71,6 +74,8 @@ def set_up(folder: Path) -> None:
                         "django.contrib.auth.context_processors.auth",
                         "django.contrib.messages.context_processors.messages",
                         "oscar.apps.search.context_processors.search_form",
+                        "oscar.apps.checkout.context_processors.checkout",
+                        "oscar.apps.communication.notifications.context_processors.notifications",
                         "oscar.core.context_processors.metadata",
                     ]
                 },
@@ -86,6 +91,7 @@ def set_up(folder: Path) -> None:
             "default": {
                 "ENGINE": "django.db.backends.sqlite3",
                 "NAME": folder / "store.sqlite3",
+                "ATOMIC_REQUESTS": True,
                 "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL"},
             }
         },
