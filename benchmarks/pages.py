@@ -101,7 +101,7 @@ def _visit(addresses: Sequence[str], *customer: str) -> list[_Ours]:
     """In a process of its own, which remembers nothing of another visitor's pages."""
     file = settings.HOME / "addresses.json"
     file.write_text(json.dumps(addresses))
-    command = sys.executable, "-m", "benchmarks.page_visits", file, *customer
+    command = sys.executable, "-m", "benchmarks.page_visits", str(file), *customer
     visits = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     return [_Ours(Visit(*visit), refreshes) for visit, refreshes in visits]
 

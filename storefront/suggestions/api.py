@@ -63,7 +63,7 @@ class SuggestionsSerializer(serializers.Serializer[Any]):
         return store_currency().code
 
     def get_summary(self, found: Suggestions) -> str:
-        count = sum(map(len, found))
+        count = sum(len(kind) for kind in found)
         message = ngettext("%(number)s suggestion", "%(number)s suggestions", count)
         return message % {"number": number(count)}
 

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from search.folding import folded
-from search.languages import language_of
-from search.marks import stem_marks
-
 from catalog.models import Product
 from core.bulk import among
+from search.folding import folded
 from search.index import Index
+from search.languages import language_of
+from search.marks import stem_marks
 from search.query import find
 from search.words import is_unspaced, raw_words, terms, tidied, words
 from storefront.suggestions.leads import Context, Lead

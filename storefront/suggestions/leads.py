@@ -6,10 +6,10 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from search.marks import IN_TITLE, NAMED, STEM, stem_marks
 
 from core.arrays import Ints, best_first
 from search.index import Index
+from search.marks import IN_TITLE, NAMED, STEM, stem_marks
 from search.postings import Postings
 
 # Samples keep the time the same however common the words are.
@@ -82,7 +82,7 @@ class Context:
         stems, counts = np.unique(self._next[is_new], return_counts=True)
         return [
             Lead(stem, _examples(self._sample[self._rows[self._next == stem]]), is_next=True)
-            for stem in stems[best_first(counts, count)].tolist()
+            for stem in stems[best_first(counts.astype(float), count)].tolist()
         ]
 
 

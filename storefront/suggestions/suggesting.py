@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeVar
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
-from search.languages import language_of
 
 from catalog.categories import Branch
 from recommend.hybrid import rank
+from search.languages import language_of
 from search.live import Snapshot
 from search.query import find
 from search.shelf import Shelf
