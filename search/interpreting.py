@@ -32,7 +32,9 @@ _LONG = 8  # letters
 _LONG_IN_PROSE = 5
 # What a reading counts for, the word itself counting 1.
 _SYNONYM_SHARE = 0.95
-_COMPOUND_SHARE = 0.6
+_JOINED_SHARE = 0.8
+_SPLIT_SHARE = 0.8
+_COMPOUND_SHARE = 0.5
 _DOUBTED_SHARE = 0.8
 
 
@@ -97,7 +99,8 @@ class Interpretation:
 
     def _read_joined(self) -> None:
         for span, word in self.typed.joined():
-            self._read(span, [word], *self.index.postings(self.index.terms([word])[0]))
+            ids, marks = self.index.postings(self.index.terms([word])[0])
+            self._read(span, [word], ids, marks, share=_JOINED_SHARE)
 
     def _read_codes(self) -> None:
         """The longest first. One typed without spaces may also be part of a longer code."""
@@ -154,7 +157,8 @@ class Interpretation:
                 ids, weights = index.common(terms[number], named=True)
                 if len(ids := ids[:_MOST_TITLES_READ]):
                     kept = _side_by_side(index.titles(ids), terms[number])
-                    self._read([at], halves[2 * number : 2 * number + 2], ids[kept], weights[kept])
+                    both = halves[2 * number : 2 * number + 2]
+                    self._read([at], both, ids[kept], weights[kept], share=_SPLIT_SHARE)
 
     def _read_compounds(self, at: int, *, any_start: bool) -> None:
         """As the end of a word whose start is a word too: smart|watch, but not por|table."""

@@ -9,16 +9,17 @@ from search.languages import language_of
 
 # Of the logarithm of the score. `python -m benchmarks.search_fitting` fits them.
 WEIGHTS = {
-    "words missing": -0.22,
-    "share of numbers missing": -0.12,
-    "first word missing": -0.06,
-    "share in order": 0.31,
-    "share in order after a number": 0.44,
+    "words missing": -0.19,
+    "share of numbers missing": -0.01,
+    "first word missing": -0.05,
+    "share in order": 0.3,
+    "share in order after a number": 0.45,
+    "share nearly in order after a number": 0.37,
     "share in the head": 0.07,
-    "share in another form": -1.38,
+    "share in another form": -1.33,
     "same kind": 0.1,
     "same start": 0.06,
-    "title length": -0.06,
+    "title length": -0.05,
 }
 
 
@@ -46,6 +47,7 @@ def features(query: Interpretation, ids: Ints) -> dict[str, Floats]:
         has_code, parts = np.isin(ids, holders), _bits(np.isin(known, span))
         in_order |= has_code * np.uint32(parts & parts << 1)
         in_head |= has_code * (parts & ~_any(hits))
+    nearly = _any((hits[:, :-2] << 1) & hits[:, 2:]) & ~in_order  # "2x4" in "2 in. x 4 in."
     kinds = _any(hits * (titles & marks.KIND > 0))
     nouns = np.flatnonzero(is_plain)
     is_noun_first = language_of(query.index.settings.language).is_noun_first
@@ -60,6 +62,7 @@ def features(query: Interpretation, ids: Ints) -> dict[str, Floats]:
         "first word missing": ~is_held[0],
         "share in order": share(in_order),
         "share in order after a number": share(in_order >> 1 & _bits(is_number)),
+        "share nearly in order after a number": share(nearly >> 1 & _bits(is_number)),
         "share in the head": share(in_head),
         "share in another form": share(_any(hits) & ~_any(same_form)),
         "same kind": kinds & noun > 0,
