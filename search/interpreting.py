@@ -41,6 +41,7 @@ _DOUBTED_SHARE = 0.8
 class Interpretation:
     def __init__(self, index: Index, typed: Typed, thesaurus: Thesaurus, *, exact: bool) -> None:
         self.index, self.typed, self.words = index, typed, typed.words
+        self._thesaurus = thesaurus
         self.terms = index.terms(self.words)
         self.is_number = np.array([is_number(word) for word in self.words], bool)
         self.is_unit = np.array([word in UNITS for word in self.words], bool)
@@ -61,23 +62,11 @@ class Interpretation:
         for at, word in enumerate(self.words):
             self._read([at], [word], *index.postings(self.terms[at]))
         self._read_joined()
-        for span, phrase in thesaurus.alternatives(self.words):
-            ids, weights = index.common(index.terms(phrase))
-            self._read(span, phrase, ids, weights, share=_SYNONYM_SHARE)
-            self._synonyms.append((span, ids))
+        self._read_synonyms(self.words)
         self._read_codes()
         self._bind_neighbours()
-        plain = [at for at, word in enumerate(self.words) if _is_plain(word)]
-        # A pasted title says enough without its words' other readings, which take time.
-        for at in [at for at in plain if len(plain) <= _MANY_WORDS or not self.read_as[at]]:
-            self._read_split(at)
-            self._read_compounds(at, any_start=False)
-        in_codes = {at for span, _ in self.codes for at in span}
-        doubted = [at for at in plain if at not in in_codes and self._count(at) < _RARE]
-        for at in doubted[:_MOST_RESPELLED]:
-            self._guess(at, exact=exact)
-            if not self.read_as[at]:
-                self._read_compounds(at, any_start=True)
+        self._read_loosely(exact=exact)
+        # By word, how many products have it; and the positions of those that any has.
         self.counts = np.array([self._count(at) for at in range(len(self.words))], int)
         self.known = np.flatnonzero(self.counts)
 
@@ -99,8 +88,15 @@ class Interpretation:
 
     def _read_joined(self) -> None:
         for span, word in self.typed.joined():
-            ids, marks = self.index.postings(self.index.terms([word])[0])
-            self._read(span, [word], ids, marks, share=_JOINED_SHARE)
+            if (term := self.index.terms([word])[0]) not in self.terms:  # "vitamin e" stems back
+                self._read(span, [word], *self.index.postings(term), share=_JOINED_SHARE)
+
+    def _read_synonyms(self, words: Sequence[str], first: int = 0) -> None:
+        for run, phrase in self._thesaurus.alternatives(words):
+            span = range(first + run.start, first + run.stop)
+            ids, weights = self.index.common(self.index.terms(phrase))
+            self._read(span, phrase, ids, weights, share=_SYNONYM_SHARE)
+            self._synonyms.append((span, ids))
 
     def _read_codes(self) -> None:
         """The longest first. One typed without spaces may also be part of a longer code."""
@@ -145,6 +141,19 @@ class Interpretation:
             for ids in (*holders, *others):
                 bond[ids] = True
 
+    def _read_loosely(self, *, exact: bool) -> None:
+        plain = [at for at, word in enumerate(self.words) if _is_plain(word)]
+        # A pasted title says enough without its words' other readings, which take time.
+        for at in [at for at in plain if len(plain) <= _MANY_WORDS or not self.read_as[at]]:
+            self._read_split(at)
+            self._read_compounds(at, any_start=False)
+        in_codes = {at for span, _ in self.codes for at in span}
+        doubted = [at for at in plain if at not in in_codes and self._count(at) < _RARE]
+        for at in doubted[:_MOST_RESPELLED]:
+            self._guess(at, exact=exact)
+            if not self.read_as[at]:
+                self._read_compounds(at, any_start=True)
+
     def _read_split(self, at: int) -> None:
         """As two words that stand side by side in a title: "carpet" is not "pet seat for a car"."""
         index, word = self.index, self.words[at]
@@ -155,8 +164,8 @@ class Interpretation:
         for number in np.argsort(-sizes)[:2].tolist():
             if sizes[number]:
                 ids, weights = index.common(terms[number], named=True)
-                if len(ids := ids[:_MOST_TITLES_READ]):
-                    kept = _side_by_side(index.titles(ids), terms[number])
+                if len(ids):
+                    kept = _side_by_side(index, ids, terms[number])
                     both = halves[2 * number : 2 * number + 2]
                     self._read([at], both, ids[kept], weights[kept], share=_SPLIT_SHARE)
 
@@ -216,6 +225,7 @@ class Interpretation:
                 share = max(0.5, math.exp(-gap / 2)) * (_DOUBTED_SHARE if count else 1)
                 ids, marks = index.postings(index.terms([guess.word])[0])
                 self._read([at], [guess.word], ids, marks, share=share)
+        self._read_synonyms([best.word], at)
 
 
 def _may_be_words(parts: Sequence[str]) -> bool:
@@ -224,9 +234,11 @@ def _may_be_words(parts: Sequence[str]) -> bool:
     return bool(letters) and (len(parts) < 3 or max(map(len, letters)) > 3)
 
 
-def _side_by_side(titles: Ints, two_terms: Ints) -> Ints:
-    stems, (left, right) = titles & STEM, stem_marks(two_terms)
-    return np.flatnonzero(((stems[:, :-1] == left) & (stems[:, 1:] == right)).any(axis=1))
+def _side_by_side(index: Index, ids: Ints, two_terms: Ints) -> Ints:
+    """Which of these have the two so in their title. Of very many, all do if most of a part do."""
+    stems, (left, right) = index.titles(ids[:_MOST_TITLES_READ]) & STEM, stem_marks(two_terms)
+    found = ((stems[:, :-1] == left) & (stems[:, 1:] == right)).any(axis=1)
+    return np.flatnonzero(np.append(found, np.full(len(ids) - len(found), found.mean() > 0.5)))
 
 
 def _is_plain(word: str) -> bool:

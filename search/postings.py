@@ -11,6 +11,9 @@ from core.arrays import Array, Ints, Mask, look_up
 from search.neighbours import SparseRows, spans
 from search.spelling import Speller
 
+# Of terms, starts, ids and marks.
+TYPES: tuple[DTypeLike, ...] = np.uint64, np.int64, np.int32, np.uint32
+
 
 def packed(spellings: Iterable[str]) -> Array:
     return np.frombuffer("".join([f"{word} " for word in spellings]).encode(), np.uint8)
@@ -29,7 +32,10 @@ class Postings:
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Array]) -> "Postings":
-        return cls(arrays["terms"], SparseRows.stored(arrays, "postings"), arrays["spellings"])
+        rows = SparseRows.stored(arrays, "postings")
+        if rows.values.dtype != TYPES[-1]:
+            raise ValueError("These postings hold weights, not marks.")
+        return cls(arrays["terms"], rows, arrays["spellings"])
 
     def arrays(self) -> dict[str, Array]:
         return {
@@ -74,8 +80,6 @@ class Postings:
         ).spelled(self.packed_spellings)
 
 
-# Of terms, starts, ids and marks.
-TYPES: tuple[DTypeLike, ...] = np.uint64, np.int64, np.int32, np.uint32
 NO_POSTINGS = Postings.counted(*(np.zeros(0, each) for each in TYPES))
 
 

@@ -10,10 +10,9 @@ from search.languages import language_of
 # Of the logarithm of the score. `python -m benchmarks.search_fitting` fits them.
 WEIGHTS = {
     "words missing": -0.19,
-    "share of numbers missing": -0.01,
     "first word missing": -0.05,
     "share in order": 0.3,
-    "share in order after a number": 0.45,
+    "share in order after a number": 0.44,
     "share nearly in order after a number": 0.37,
     "share in the head": 0.07,
     "share in another form": -1.33,
@@ -58,7 +57,6 @@ def features(query: Interpretation, ids: Ints) -> dict[str, Floats]:
 
     return {
         "words missing": np.count_nonzero(~is_held[is_plain], axis=0),
-        "share of numbers missing": np.count_nonzero(~is_held[is_number], axis=0) / len(known),
         "first word missing": ~is_held[0],
         "share in order": share(in_order),
         "share in order after a number": share(in_order >> 1 & _bits(is_number)),

@@ -18,10 +18,11 @@ AFTER_NUMBERS = frozenset({TIMES, *UNITS})
 
 # A pattern that does not start with a literal is tried at every character, which is slow. So each
 # starts with one, or runs only on a text that may hold it.
+_AFTER_A_FIGURE = r"(?<=\d.)(?<![a-wyz]\d.)(?<![a-wyz]\d\d.)"  # not the comma of "i5,8GB"
 _THOUSANDS = {
-    mark: re.compile(rf"[{mark}](?<=\d.)(?<!\b0.)(?=\d{{3}}(?!\d))") for mark in (",", ".")
+    mark: re.compile(rf"[{mark}]{_AFTER_A_FIGURE}(?<!\b0.)(?=\d{{3}}(?!\d))") for mark in (",", ".")
 }
-_DECIMAL_COMMA = re.compile(r",(?<=\d,)(?<!,\d,)(?<!,\d\d,)(?=\d{1,3}(?!\d|,\d))")
+_DECIMAL_COMMA = re.compile(rf",{_AFTER_A_FIGURE}(?<!,\d,)(?<!,\d\d,)(?=\d{{1,3}}(?!\d|,\d))")
 _MAYBE_FRACTION = re.compile(r"/(?<=[13579]/)(?:2|4|8|16|32|64)(?![\d/])")
 _FRACTION = re.compile(r"(?<![\d./])(?:(\d{1,3})[ -]+)?(\d?[13579])/(2|4|8|16|32|64)(?![\d/])")
 _INCHES = re.compile(r'"(?:(?<=\d")|(?<=\d "))')

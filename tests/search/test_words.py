@@ -69,6 +69,8 @@ def test_what_differs_stays_different():
     assert words("чай мой") == ["чай", "мой"]
     assert words("किताब कातिब") == ["किताब", "कातिब"]
     assert words("8/256 GB, sizes 1,2,3") == ["8", "256", "gb", "sizes", "1", "2", "3"]
+    assert words("i5,8GB") == words("i5 8 GB")
+    assert words("iPhone X 64GB") == ["iphone", "x", "64", "gb"]
     assert words("thé vert", "fr") == ["the", "vert"]
 
 
@@ -149,6 +151,11 @@ def test_parts_of_words():
     assert Store("Smartwatch")("watch") == ["Smartwatch"]
 
 
+def test_a_split_word_finds_all_of_very_many(monkeypatch):
+    monkeypatch.setattr("search.interpreting._MOST_TITLES_READ", 3)
+    assert len(Store(*many("Bath tub"))("bathtub")) == 12
+
+
 def test_joined_and_split_words():
     store = Store("Carpet", "Pet seat for a car", "T-shirt", "Plugin hub", "Bath tub", "Bathtub")
     assert store("carpet") == ["Carpet"]
@@ -201,8 +208,9 @@ def test_one_sellers_code_does_not_bind_ordinary_words():
 
 
 def test_a_is_a_word_unless_it_is_the_article():
-    store = Store("Vitamin A", "Vitamin B", "Laptop stand")
+    store = Store("Vitamin A", "Vitamin E", "Laptop stand")
     assert store("vitamin a") == ["Vitamin A"]
+    assert store("vitamin e") == ["Vitamin E"]
     assert store("a stand for a laptop") == ["Laptop stand"]
     assert len(store("a vitamin")) == 2
 
@@ -269,6 +277,7 @@ def test_synonyms_find_each_others_products():
     synonyms = [("sofa", "Couches"), ("ps5", "playstation 5"), ("HDD", "hard disk"), ("", "the")]
     assert store("sofas", synonyms=synonyms) == ["Sofa", "Couch"]
     assert store("sofas") == ["Sofa"]
+    assert store("cuoch", synonyms=synonyms) == ["Couch", "Sofa"]
     for query in ("ps5", "playstation 5"):
         assert sorted(store(query, synonyms=synonyms)) == ["PS5 console", "PlayStation 5 pad"]
     for query in ("hdd", "hard disks"):
