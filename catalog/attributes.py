@@ -93,6 +93,16 @@ def tidy_value(value: str) -> str:
     return _tidy_measure(value)
 
 
+def unit_symbol(spelling: str) -> str | None:
+    return _SYMBOLS.get(spelling)
+
+
+def usual_measure(amount: Decimal, symbol: str) -> tuple[str, str]:
+    """The digits and the symbol that `tidy_value` would write."""
+    amount, symbol = _in_usual_unit(amount, symbol)
+    return _digits(amount), symbol
+
+
 @lru_cache(maxsize=8192)
 def _tidy_measure(value: str) -> str:
     measure = _measure(value)
@@ -188,11 +198,12 @@ def likeness(options: Mapping[str, str]) -> frozenset[tuple[str, str]]:
     """Equal for two offers whose options say the same, so that their prices can be compared."""
     if not options:
         return _NO_OPTIONS
-    return frozenset(_plain_option(name, value) for name, value in options.items() if value)
+    return frozenset(plain_option(name, value) for name, value in options.items() if value)
 
 
 @lru_cache(maxsize=8192)
-def _plain_option(name: str, value: str) -> tuple[str, str]:
+def plain_option(name: str, value: str) -> tuple[str, str]:
+    """Without what shops merely spell differently: ("Colour", "Grey") gives ("color", "gray")."""
     name, value = _GAP.sub("", name.casefold()), tidy_value(value.strip())
     if (measure := _measure(value)) and measure[1] in _MILLIMETRES:
         value = _written(measure[0] * _MILLIMETRES[measure[1]], "mm")

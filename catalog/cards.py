@@ -74,7 +74,7 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
     ):
         offers[offer[0]].append(offer)
 
-    changed = {}
+    changed, compared = {}, set()
     stored_cards = Product.objects.filter(id__in=among(product_ids)).values_list(
         "id", *_CARD_FIELDS
     )
@@ -85,12 +85,14 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
             card[: len(_Wording._fields)] = kept.title, kept.brand, kept.category_id, cover
         if card != stored:
             changed[product_id] = card
+        elif len({offer.shop for offer in offers[product_id]}) > 1:
+            compared.add(product_id)  # search knows each shop's price, not only the best
     update_rows(Product, _CARD_FIELDS, ([*card, id_] for id_, card in changed.items()))
     now, reworded = timezone.now(), set(reworded)
     insert_rows(
         CatalogChange,
         ("product", "reworded", "time"),
-        ((id_, id_ in reworded, now) for id_ in sorted(reworded.union(changed))),
+        ((id_, id_ in reworded, now) for id_ in sorted(reworded.union(changed, compared))),
     )
 
 

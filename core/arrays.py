@@ -11,7 +11,7 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 
-def best_first(scores: Floats, count: int) -> Ints:
+def best_first(scores: Floats | Ints, count: int) -> Ints:
     """Positions of the highest scores. Ties go to the earlier position, so paging is stable."""
     positions = np.arange(len(scores))
     if 0 < count < len(scores):

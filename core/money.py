@@ -27,13 +27,20 @@ class Currency:
 
     def display(self, minor: int) -> str:
         """The amount as pages show it: $1,299.50."""
-        return _display(self, minor, language())
+        return _display(self, minor, language(), True)
+
+    def display_round(self, minor: int) -> str:
+        """A limit or the like, without a fraction if it has none: $500."""
+        return _display(self, minor, language(), minor % 10**self.decimals > 0)
 
 
 @lru_cache(maxsize=20_000)
-def _display(currency: Currency, minor: int, code: str) -> str:
-    locale = locale_of(code)
-    text = format_currency(Decimal(currency.plain(minor)), currency.code, locale=locale)
+def _display(currency: Currency, minor: int, code: str, with_fraction: bool) -> str:
+    locale, amount = locale_of(code), Decimal(currency.plain(minor))
+    whole = (
+        None if with_fraction else locale.currency_formats["standard"].pattern.replace(".00", "")
+    )
+    text = format_currency(amount, currency.code, whole, locale, currency_digits=with_fraction)
     symbol = get_currency_symbol(currency.code, locale)
     if locale.text_direction == "rtl" and symbol[0].isascii() and symbol[0].isalpha():
         return text.replace(symbol, f"{symbol}\N{LEFT-TO-RIGHT MARK}")  # or US$ shows as $US

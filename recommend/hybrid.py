@@ -1,11 +1,13 @@
-"""The hybrid score. Every list of products is put in order here, and nowhere else."""
+"""The hybrid score. Every list of products is put in order here, unless the shopper sorts it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Array, Floats, best_first, scaled_to_one
+from core.arrays import Floats, Ints, best_first, scaled_to_one
 from search.neighbours import Scores
 from search.shelf import Shelf
 
@@ -19,6 +21,7 @@ class Parts(NamedTuple):
 
 
 WEIGHTS = Parts(relevance=0.8, price=0.1, sentiment=0.1)
+PAGE_SIZE = 24
 
 # Undercutting the other shops by this share earns all that undercutting can.
 _FULL_SAVING = 0.2
@@ -40,36 +43,65 @@ class Ranking:
     total: int
 
 
-def rank(shelf: Shelf, candidates: Scores, *, limit: int, offset: int = 0) -> Ranking:
-    """One page of the candidates, which come with their relevance or recommendation score."""
-    table = parts(shelf, candidates)
-    scores = weighted_sum(table)
-    page = best_first(scores, offset + limit)[offset:]
-    columns = candidates.ids[page].tolist(), scores[page].tolist(), table[:, page].T.tolist()
-    entries = [Entry(id_, score, Parts(*own)) for id_, score, own in zip(*columns, strict=True)]
-    return Ranking(entries, len(scores))
+def rank(
+    shelf: Shelf,
+    candidates: Scores,
+    *,
+    limit: int,
+    offset: int = 0,
+    is_match: bool = False,
+    personal: Callable[[Ints], Floats] | None = None,
+    sort_by: Floats | Ints | None = None,
+) -> Ranking:
+    """A window on the candidates, which come with their relevance or recommendation score.
+
+    In a list of matches, price and sentiment count in proportion to relevance, so they cannot
+    lift a poor match. `personal` gives the relevance to this shopper of the candidates at some
+    positions. It reorders each page by itself: what the shopper looks at between two pages can
+    then neither repeat a product nor hide one. `sort_by` overrules the score, highest first.
+    """
+    ids, relevance = candidates.ids, scaled_to_one(candidates.values)
+    first, end = offset, offset + limit
+    if personal:
+        first, end = first // PAGE_SIZE * PAGE_SIZE, -(-end // PAGE_SIZE) * PAGE_SIZE
+    if sort_by is None:
+        rest = merit(shelf)[ids]
+        sort_by = WEIGHTS.relevance * relevance + (rest * relevance if is_match else rest)
+    at = best_first(sort_by, end)[first:]
+
+    own = personal(at) if personal else relevance[at]
+    table = np.stack([own, *(part[ids[at]] * (own if is_match else 1) for part in _parts(shelf))])
+    scores = np.array(WEIGHTS) @ table
+    order = np.arange(len(at))
+    if personal:
+        order = np.lexsort([-scores.round(6), order // PAGE_SIZE])[offset - first :][:limit]
+    columns = ids[at][order].tolist(), scores[order].tolist(), table.T[order].tolist()
+    entries = [Entry(id_, score, Parts(*its)) for id_, score, its in zip(*columns, strict=True)]
+    return Ranking(entries, len(ids))
 
 
-def parts(shelf: Shelf, candidates: Scores) -> Floats:
-    """A row for each of the Parts, and a column for each candidate."""
-    rows = shelf.rows[candidates.ids]
-    return np.stack([scaled_to_one(candidates.values), _price(shelf, rows), _sentiment(rows)])
+@lru_cache(maxsize=1)
+def merit(shelf: Shelf) -> Floats:
+    """By product id, what price and sentiment add to the score."""
+    price, sentiment = _parts(shelf)
+    return WEIGHTS.price * price + WEIGHTS.sentiment * sentiment
 
 
-def weighted_sum(table: Floats) -> Floats:
-    return np.asarray((np.array(WEIGHTS)[:, None] * table).sum(axis=0))
+@lru_cache(maxsize=1)
+def _parts(shelf: Shelf) -> tuple[Floats, Floats]:
+    return _price(shelf), _sentiment(shelf)
 
 
-def _price(shelf: Shelf, rows: Array) -> Floats:
+def _price(shelf: Shelf) -> Floats:
     """Half against other shops' offers of the same product, half against its category's prices."""
-    against_shops = 0.5 + 0.5 * np.clip(rows["saving"] / _FULL_SAVING, -1, 1)
-    usual = np.exp(shelf.usual_log_price[rows["category"]])
-    against_category = usual / (usual + rows["price"])
-    return np.where(rows["in_stock"], (against_shops + against_category) / 2, 0.0)
+    against_shops = 0.5 + 0.5 * np.clip(shelf.rows["saving"] / _FULL_SAVING, -1, 1)
+    usual = np.exp(shelf.usual_log_price, dtype=np.float32)[shelf.categories]
+    against_category = usual / (usual + shelf.prices.astype(np.float32))
+    return np.asarray((against_shops + against_category) / 2 * shelf.buyable)
 
 
-def _sentiment(rows: Array) -> Floats:
-    polarity = (rows["polarity_sum"] + _PRIOR_OPINIONS * _PRIOR_POLARITY) / (
-        rows["opinion_count"] + _PRIOR_OPINIONS
+def _sentiment(shelf: Shelf) -> Floats:
+    polarity = (shelf.rows["polarity_sum"] + _PRIOR_OPINIONS * _PRIOR_POLARITY) / (
+        shelf.rows["opinion_count"].astype(np.float32) + _PRIOR_OPINIONS
     )
     return np.asarray((polarity + 1) / 2)

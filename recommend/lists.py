@@ -1,6 +1,6 @@
 """The store's lists for one shopper: each finds its candidates, and `hybrid.rank` orders them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,16 +9,23 @@ from catalog.models import Product
 from core.arrays import Floats, Ints, look_up, scaled_to_one
 from recommend.collaborative.recommender import History, Recommender
 from recommend.collaborative.settings import RecommendSettings
-from recommend.hybrid import Ranking, rank
-from recommend.popular import most_popular, popular_across_departments, stand_in
+from recommend.hybrid import PAGE_SIZE, Ranking, rank
+from recommend.popular import (
+    most_popular,
+    popular_across_departments,
+    popularity,
+    softened,
+    stand_in,
+)
 from runs.live import LiveModel
 from search.live import Snapshot, live_catalog
 from search.neighbours import Scores, total
 from search.query import find
 from shops.models import Shop
 
-# How far the shopper's taste can move a product that is relevant for another reason.
-TASTE_SHARE = 0.2
+# How far these can move a product that is relevant for another reason.
+TASTE_SHARE = 0.1
+POPULARITY_SHARE = 0.05
 _POPULAR_CANDIDATES = 200
 _SIMILAR_CANDIDATES = 50
 
@@ -51,17 +58,43 @@ class Lists:
         ids = ids[look_up(self.shelf.buyable, ids)]
         return self._recommended(ids, limit, offset)
 
-    def in_categories(self, category_ids: Iterable[int], *, limit: int, offset: int = 0) -> Ranking:
-        ids = np.flatnonzero(self.shelf.in_categories(category_ids))
-        return self._recommended(ids, limit, offset)
+    def for_you_among(self, ids: Ints, *, limit: int) -> Ranking:
+        """Where the shopper's history leads, among these products, whose ids must ascend."""
+        leads = np.setdiff1d(self._leads.ids, self.history.products.ids)
+        leads = leads[Scores(ids, np.ones(len(ids), bool)).at(leads) > 0]
+        return self._recommended(leads[self.shelf.buyable[leads]], limit, 0)
 
-    def in_shop(self, shop: Shop, *, limit: int, offset: int = 0) -> Ranking:
-        return self._recommended(self.shelf.sold_by(shop.id), limit, offset)
+    def browsing(self, ids: Ints, *, limit: int, offset: int = 0) -> Ranking:
+        """A category's or a shop's products: popularity fills each page, and taste orders it."""
+        buyable = self.shelf.buyable
+        return rank(
+            self.shelf,
+            Scores(ids, self._popularity[ids] * buyable[ids]),
+            limit=limit,
+            offset=offset,
+            personal=(lambda at: self._page_taste(ids, at) * buyable[ids[at]])
+            if self.is_personal
+            else None,
+        )
 
     def matching(self, found: Scores, *, limit: int, offset: int = 0) -> Ranking:
-        """Products that a search or a likeness has found, with a nudge from the shopper's taste."""
-        taste = 1 - TASTE_SHARE + TASTE_SHARE * self._taste(found.ids)
-        return rank(self.shelf, Scores(found.ids, found.values * taste), limit=limit, offset=offset)
+        """Products that a search or a likeness has found, nudged by popularity and taste."""
+        ids = found.ids
+        nudge = 1 - POPULARITY_SHARE + POPULARITY_SHARE * scaled_to_one(self._popularity[ids])
+        relevance = scaled_to_one(found.values * nudge)
+
+        def to_taste(at: Ints) -> Floats:
+            taste = self._page_taste(ids, at)
+            return np.asarray(relevance[at] * (1 - TASTE_SHARE + TASTE_SHARE * taste))
+
+        return rank(
+            self.shelf,
+            Scores(ids, relevance),
+            limit=limit,
+            offset=offset,
+            is_match=True,
+            personal=to_taste if self.is_personal else None,
+        )
 
     def similar_to(self, product: Product, *, limit: int, offset: int = 0) -> Ranking:
         """Alike in text, and more so if the same shoppers chose both."""
@@ -91,9 +124,17 @@ class Lists:
     def _leads(self) -> Scores:
         return self._recommender.leads(self.history, self.catalog.base.similar)
 
+    @cached_property
+    def _popularity(self) -> Floats:
+        return popularity(self._recommender, len(self.shelf.rows))
+
     def _taste(self, ids: Ints) -> Floats:
-        # The root keeps one runaway favourite from flattening the rest of the list.
-        return np.sqrt(scaled_to_one(self._recommender.scores(self.history, self._leads, ids)))
+        return softened(self._recommender.scores(self.history, self._leads, ids))
+
+    def _page_taste(self, ids: Ints, at: Ints) -> Floats:
+        """Page by page, so that it is the same whatever window is asked for."""
+        pages = np.split(ids[at], range(PAGE_SIZE, len(at), PAGE_SIZE))
+        return np.concatenate(list(map(self._taste, pages)))
 
     def _recommended(self, ids: Ints, limit: int, offset: int) -> Ranking:
         taste = np.where(self.shelf.buyable[ids], self._taste(ids), 0.0)

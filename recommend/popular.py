@@ -8,7 +8,7 @@ import numpy as np
 from activity.models import Event
 from core.arrays import Floats, Ints, scaled_to_one
 from recommend.collaborative.recommender import History, Recommender, untrained
-from recommend.hybrid import parts, weighted_sum
+from recommend.hybrid import merit
 from search.neighbours import NO_SCORES, Scores
 from search.shelf import Shelf
 
@@ -37,8 +37,21 @@ def _stand_in(shelf: Shelf, minute: int) -> Recommender:
 def most_popular(recommender: Recommender, shelf: Shelf) -> Ints:
     """All that can be bought. Price and reviews decide among equally popular products."""
     ids = np.flatnonzero(shelf.buyable)
-    merit = weighted_sum(parts(shelf, Scores(ids, np.zeros(len(ids)))))
-    return ids[np.lexsort([-merit, -_interest(recommender, ids)])]
+    # One key, as it sorts far quicker than two. The bits of a positive float order as it does.
+    interest = popularity(recommender, len(shelf.rows))[ids].view(np.uint32).astype(np.int64)
+    keys = interest << 32 | merit(shelf)[ids].view(np.uint32)
+    return ids[np.argsort(-keys, kind="stable")]
+
+
+@lru_cache(maxsize=1)
+def popularity(recommender: Recommender, size: int) -> Floats:
+    """By product id, a stranger's taste."""
+    return softened(_interest(recommender, np.arange(size))).astype(np.float32)
+
+
+def softened(interest: Floats) -> Floats:
+    """From 0 to 1. The root keeps one runaway favourite from flattening the rest of a list."""
+    return np.sqrt(scaled_to_one(interest))
 
 
 @lru_cache(maxsize=1)
@@ -50,7 +63,7 @@ def popular_across_departments(recommender: Recommender, shelf: Shelf) -> Scores
     ids, departments = ids[order], departments[order]
     places = np.arange(len(ids)) - np.searchsorted(departments, departments)
     sizes = scaled_to_one(np.log(np.bincount(departments)[departments]))
-    interest = scaled_to_one(_interest(recommender, ids))
+    interest = scaled_to_one(popularity(recommender, len(shelf.rows))[ids] ** 2)
     floor = _DEPARTMENT_SHARE * sizes
     keep = np.flatnonzero(places < _PER_DEPARTMENT)
     scores = np.maximum(interest, floor)[keep] * _REPEAT_DISCOUNT ** places[keep]

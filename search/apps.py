@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
 
 from runs.registry import ModelKind, Trainer, register_model
 
@@ -22,9 +23,9 @@ class SearchConfig(AppConfig):
         register_model(
             ModelKind(
                 name="search",
-                title="Search and content",
-                summary="TF-IDF over titles, attributes and descriptions.",
-                without_it="Each web process indexes the catalog for itself.",
+                title=_("Search and content"),
+                summary=_("TF-IDF over titles, attributes and descriptions."),
+                without_it=_("Each web process indexes the catalog for itself."),
                 load_trainer=_trainer,
                 refresh=refreshed_index,
             )

@@ -7,9 +7,12 @@ import numpy as np
 from core.arrays import Mask
 from runs.registry import Fitted
 from search.index import SearchSettings
+from search.links import Links
 from search.neighbours import NO_ROWS, SparseRows
 from search.postings import Postings
+from search.reading import search_settings
 from search.shelf import Shelf
+from search.specs.table import Specs
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +21,7 @@ class Base:
     last_change: int
     postings: Postings
     shelf: Shelf
+    specs: Specs
     similar: SparseRows = NO_ROWS
     # By product id, whether its text has changed since `similar` was made.
     reworded: Mask = field(default_factory=lambda: np.zeros(0, bool))
@@ -25,11 +29,15 @@ class Base:
     @classmethod
     def stored(cls, fitted: Fitted) -> "Base":
         facts, arrays = fitted.facts, fitted.arrays
+        wanted, kept = search_settings(), facts["settings"]
+        if (kept["layout"], kept["language"]) != (wanted.layout, wanted.language):
+            raise ValueError("The index is of an earlier release, or for another language.")
         return cls(
-            SearchSettings(**facts["settings"]),
+            SearchSettings(**kept),
             facts["last_change"],
             Postings.stored(arrays),
-            Shelf(arrays["shelf"]),
+            Shelf(arrays["shelf"], Links.stored(arrays, "shops")),
+            Specs.stored(arrays, wanted.language, facts["attributes"]),
             SparseRows.stored(arrays, "similar"),
             arrays["reworded"],
         )
@@ -39,8 +47,14 @@ class Base:
             arrays={
                 "shelf": self.shelf.rows,
                 "reworded": self.reworded,
+                **self.shelf.shops.arrays("shops"),
+                **self.specs.arrays(),
                 **self.postings.arrays(),
                 **self.similar.arrays("similar"),
             },
-            facts={"settings": asdict(self.settings), "last_change": self.last_change},
+            facts={
+                "settings": asdict(self.settings),
+                "last_change": self.last_change,
+                "attributes": self.specs.glossary.names,
+            },
         )

@@ -13,8 +13,10 @@ from runs.spooling import Spool
 from search.base import Base
 from search.index import ProductText, SearchSettings
 from search.indexing import postings_in_chunks
+from search.links import Links
 from search.merging import merged_on_disk, slices
 from search.reading import (
+    best_offers,
     highest_product_id,
     latest_change,
     product_texts,
@@ -22,6 +24,8 @@ from search.reading import (
     shelf_rows,
 )
 from search.shelf import ROW, Shelf, as_rows
+from search.specs.glossary import Glossary
+from search.specs.table import Specs, SpecsReader
 
 _BATCH = 2000
 
@@ -30,9 +34,12 @@ def build_base(settings: SearchSettings, progress: Progress = silent) -> Base:
     # Noted first: whatever changes while we read is read again into the overlay.
     last_change = latest_change()
     size = highest_product_id() + 1
-    parts = postings_in_chunks(_texts(np.ones(size, bool), progress), settings)
+    specs = SpecsReader(Specs(Glossary.empty(settings.language)))
+    parts = postings_in_chunks(_texts(np.ones(size, bool), specs, progress), settings)
     postings = merged_on_disk(parts, size, django_settings.HOME)
-    return Base(settings, last_change, postings, _shelf(size))
+    return Base(
+        settings, last_change, postings, _shelf(size), specs.specs(np.arange(size)).sorted()
+    )
 
 
 def updated_base(earlier: Base, progress: Progress = silent) -> Base:
@@ -42,23 +49,29 @@ def updated_base(earlier: Base, progress: Progress = silent) -> Base:
     reworded = np.zeros(size, bool)
     for ids in reworded_ids(after=earlier.last_change, up_to=last_change):
         reworded[ids] = True
-    postings = earlier.postings
+    postings, specs = earlier.postings, SpecsReader(earlier.specs)
     if reworded.any():
-        new = postings_in_chunks(_texts(reworded, progress), earlier.settings)
+        new = postings_in_chunks(_texts(reworded, specs, progress), earlier.settings)
         parts = chain(slices(postings, ~reworded), new)
         postings = merged_on_disk(parts, size, django_settings.HOME)
+    stated = specs.specs(np.flatnonzero(reworded)).sorted()
     reworded[: len(earlier.reworded)] |= earlier.reworded
     return replace(
-        earlier, last_change=last_change, postings=postings, shelf=_shelf(size), reworded=reworded
+        earlier,
+        last_change=last_change,
+        postings=postings,
+        shelf=_shelf(size),
+        specs=stated,
+        reworded=reworded,
     )
 
 
-def _texts(products: Mask, progress: Progress) -> Iterator[ProductText]:
+def _texts(products: Mask, specs: SpecsReader, progress: Progress) -> Iterator[ProductText]:
     done, total = 0, np.count_nonzero(products)
     for start in range(0, len(products), _BATCH):
         if ids := (np.flatnonzero(products[start : start + _BATCH]) + start).tolist():
             progress(f"Making the products searchable: {done / total:.0%}")
-            yield from product_texts(ids)
+            yield from product_texts(ids, specs)
             done += len(ids)
 
 
@@ -69,4 +82,4 @@ def _shelf(size: int) -> Shelf:
         ids, values = as_rows(shelf_rows(range(start, start + len(rows))))
         rows[ids - start] = values
         spool.extend(rows)
-    return Shelf(spool.mapped())
+    return Shelf(spool.mapped(), Links.of(best_offers(range(size))))

@@ -5,15 +5,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+from django.conf import settings
 from django.db.models import Max, Q, TextField
 from django.db.models.functions import Cast, Left
 
+from catalog.cards import offer_order
 from catalog.models import CatalogChange, Listing, Offer, Product
 from core.bulk import batches
-from search.index import DESCRIPTION_CHARACTERS, ProductText
-from search.shelf import FIELDS
+from search.index import DESCRIPTION_CHARACTERS, ProductText, SearchSettings
+from search.links import Pairs
+from search.shelf import CONDITIONS, FIELDS, TERMS
+from search.specs.glossary import BRAND_NAME
+from search.specs.table import SpecsReader
 
 _BATCH = 2000
+_OFFER = np.dtype([("product", "i4"), ("shop", "i4"), ("terms", TERMS)])
+
+
+def search_settings() -> SearchSettings:
+    return SearchSettings(language=settings.LANGUAGE_CODE)
 
 
 def latest_change() -> int:
@@ -41,8 +52,30 @@ def shelf_rows(product_ids: Iterable[int]) -> Iterator[tuple[Any, ...]]:
         yield from Product.objects.filter(_among("id", batch)).values_list("id", *FIELDS)
 
 
-def product_texts(product_ids: Iterable[int]) -> Iterator[ProductText]:
-    """A product is found by the words of its public listings and of their published offers."""
+def best_offers(product_ids: Iterable[int]) -> Pairs:
+    """Each shop's best offer of each of these products, whose ids must ascend."""
+    parts = [np.zeros(0, _OFFER)]
+    for batch in batches(product_ids, _BATCH):
+        offers = Offer.objects.public().filter(_among("listing__product", batch))
+        rows = offers.values_list(
+            "listing__product", "shop", "id", "price", "in_stock", "condition", named=True
+        )
+        best = {
+            (row[0], row.shop): (row.price, row.in_stock, CONDITIONS.index(row.condition))
+            for row in sorted(rows, key=offer_order, reverse=True)
+        }
+        parts.append(np.array([(*pair, terms) for pair, terms in best.items()], _OFFER))
+    whole = np.concatenate(parts)
+    return Pairs(whole["product"], whole["shop"], whole["terms"])
+
+
+def product_texts(
+    product_ids: Iterable[int], specs: SpecsReader | None = None
+) -> Iterator[ProductText]:
+    """A product is found by the words of its public listings and of their published offers.
+
+    `specs` is told what each product states, which saves reading them all again.
+    """
     for batch in batches(sorted(product_ids), _BATCH):
         listings, variants = defaultdict(list), _variants(batch)
         for row in (
@@ -56,7 +89,7 @@ def product_texts(product_ids: Iterable[int]) -> Iterator[ProductText]:
         ):
             listings[row[0]].append(row)
         for product_id in sorted(listings):
-            yield _text(product_id, listings[product_id], variants)
+            yield _text(product_id, listings[product_id], variants, specs)
 
 
 def _variants(product_ids: Sequence[int]) -> dict[int, list[list[str]]]:
@@ -76,6 +109,7 @@ def _text(
     product_id: int,
     listings: Sequence[tuple[Any, ...]],
     variants: Mapping[int, Sequence[Sequence[str]]],
+    specs: SpecsReader | None,
 ) -> ProductText:
     _, ids, titles, brands, models, categories, attributes, descriptions = zip(
         *listings, strict=True
@@ -86,6 +120,8 @@ def _text(
         for title, barcode, options in variants.get(id_, ()):
             names += title, barcode
             pairs += _pairs(options)
+    if specs:
+        specs.read(product_id, [*((BRAND_NAME, brand) for brand in brands), *pairs])
     return ProductText(
         product_id,
         title=titles[0],

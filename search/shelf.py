@@ -1,14 +1,16 @@
-"""What ranking needs to know about every product, in arrays by product id."""
+"""What ranking and filtering need to know about every product, in arrays by product id."""
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from catalog.categories import Tree, category_tree
 from catalog.models import Offer
-from core.arrays import Array, Floats, Ints, Mask, look_up
+from core.arrays import Array, Floats, Ints, Mask
+from search.links import Links, Pairs
+from shops.models import Shop
 
 # Named as the fields of Product. A price of 0 means not for sale, a category of 0 means none.
 ROW = np.dtype(
@@ -18,11 +20,21 @@ ROW = np.dtype(
         ("in_stock", "?"),
         ("saving", "f4"),
         ("rating_count", "i4"),
+        ("rating_sum", "f4"),
         ("opinion_count", "i4"),
         ("polarity_sum", "f4"),
     ]
 )
 FIELDS: tuple[str, ...] = ROW.names or ()
+# Of a shop's best offer of a product. Its condition is a place in CONDITIONS.
+TERMS = np.dtype([("price", "i8"), ("in_stock", "?"), ("condition", "i1")])
+CONDITIONS: list[str] = Offer.Condition.values
+
+
+class Seller(NamedTuple):
+    id: int
+    slug: str
+    name: str
 
 
 def as_rows(products: Iterable[tuple[Any, ...]]) -> tuple[Ints, Array]:
@@ -37,34 +49,46 @@ def as_rows(products: Iterable[tuple[Any, ...]]) -> tuple[Ints, Array]:
 class Shelf:
     """Never changed once made, so requests on other threads can keep using it."""
 
-    def __init__(self, rows: Array | None = None) -> None:
-        self.rows = np.zeros(1, ROW) if rows is None else rows
-        self._by_shop: dict[int, Ints] = {}
+    def __init__(self, rows: Array, shops: Links) -> None:
+        self.rows = rows
+        self.shops = shops  # noted with their TERMS
 
-    def updated(self, products: Iterable[tuple[Any, ...]]) -> "Shelf":
+    def updated(self, products: Iterable[tuple[Any, ...]], offers: Pairs) -> "Shelf":
         ids, values = as_rows(products)
         rows = np.zeros(max(len(self.rows), ids.max(initial=0) + 1), ROW)
-        rows[: len(self.rows)] = self.rows
+        rows.view(np.uint8)[: self.rows.nbytes] = self.rows.view(np.uint8)
         rows[ids] = values
-        return Shelf(rows)
+        return Shelf(rows, self.shops.updated(ids, offers))
 
     def in_categories(self, category_ids: Iterable[int]) -> Mask:
-        return self.listed & np.isin(self.rows["category"], list(category_ids))
+        wanted = np.zeros(len(self._products_by_category), bool)
+        wanted[[id_ for id_ in category_ids if id_ < len(wanted)]] = True
+        return self.listed & wanted[self.categories]
 
-    def sold_by(self, shop_id: int) -> Ints:
-        """Read once: a shop that starts or stops selling a product changes its card, and so us."""
-        if shop_id not in self._by_shop:
-            offers = Offer.objects.public().filter(shop=shop_id)
-            ids = np.unique(
-                np.fromiter(offers.values_list("listing__product", flat=True), np.int32)
-            )
-            self._by_shop[shop_id] = ids[look_up(self.listed, ids)]
-        return self._by_shop[shop_id]
+    # Single fields, each in one piece: picking from them is several times quicker than from rows.
+
+    @cached_property
+    def prices(self) -> Ints:
+        return self.rows["price"].copy()
+
+    @cached_property
+    def categories(self) -> Ints:
+        return self.rows["category"].astype(np.intp)
+
+    @cached_property
+    def stars(self) -> Floats:
+        """As pages show them, to one decimal. 0 for a product that nobody has rated."""
+        return np.asarray(
+            (self.rows["rating_sum"] / self.rows["rating_count"].clip(min=1)).round(1)
+        )
 
     @cached_property
     def listed(self) -> Mask:
-        listed: Mask = self.rows["price"] > 0
-        return listed
+        return self.prices > 0
+
+    @cached_property
+    def listed_ids(self) -> Ints:
+        return np.flatnonzero(self.listed)
 
     @cached_property
     def buyable(self) -> Mask:
@@ -74,23 +98,38 @@ class Shelf:
     @cached_property
     def usual_log_price(self) -> Floats:
         """By category id."""
-        log_prices = np.log(self.rows["price"].clip(min=1))
-        sums = np.bincount(self.rows["category"], log_prices)
+        sums = np.bincount(self.categories, np.log(self.prices.clip(min=1), dtype=np.float32))
         return np.asarray(sums / self._products_by_category.clip(min=1))
+
+    @cached_property
+    def sellers(self) -> dict[int, Seller]:
+        """Read once: a shop's new name or status changes its products, and so makes a new shelf."""
+        approved = Shop.objects.filter(status=Shop.Status.APPROVED)
+        return {row[0]: Seller(*row) for row in approved.values_list(*Seller._fields)}
 
     @cached_property
     def tree(self) -> Tree:
         return category_tree(dict(enumerate(self._products_by_category.astype(int).tolist())))
 
     @cached_property
+    def ancestors(self) -> Ints:
+        """By depth and category id, the category above it or itself. 0 where it is not so deep."""
+        trails = [(branch, branch.trail()) for branch in self.tree.branches.values()]
+        depth = max((len(trail) for _, trail in trails), default=1)
+        width = len(self._products_by_category)
+        columns = [[0] * depth] * width
+        for branch, trail in trails:
+            column = [each.id for each in trail] + [0] * (depth - len(trail))
+            for id_ in (branch.id, *branch.former_ids):
+                if id_ < width:
+                    columns[id_] = column
+        return np.array(columns).T
+
+    @cached_property
     def departments(self) -> Ints:
         """The top category of each product."""
-        tops = np.zeros(len(self._products_by_category), np.int32)
-        for branch in self.tree.branches.values():
-            if branch.id < len(tops):
-                tops[branch.id] = branch.trail()[0].id
-        return np.asarray(tops[self.rows["category"]])
+        return np.asarray(self.ancestors[0][self.categories])
 
     @cached_property
     def _products_by_category(self) -> Array:
-        return np.bincount(self.rows["category"], self.listed)
+        return np.bincount(self.categories, self.listed)

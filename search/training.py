@@ -10,7 +10,7 @@ from runs.registry import Fitted, NothingToLearnError, Trainer
 from runs.scoring import Trial
 from search.building import build_base
 from search.index import SearchSettings
-from search.reading import latest_change, product_texts, public_product_ids
+from search.reading import latest_change, product_texts, public_product_ids, search_settings
 from search.similarity import similar_products
 from search.trial import known_item_trial
 
@@ -35,10 +35,12 @@ class SearchTrainer(Trainer[SearchSettings]):
 
     def trial(self, settings: SearchSettings) -> Trial | None:
         step = max(1, math.ceil(len(self._product_ids) / _TRIAL_PRODUCTS))
-        return known_item_trial(list(product_texts(self._product_ids[::step])), settings)
+        return known_item_trial(
+            list(product_texts(self._product_ids[::step])), _in_store_language(settings)
+        )
 
     def fit(self, settings: SearchSettings) -> Fitted:
-        base = build_base(settings)
+        base = build_base(_in_store_language(settings))
         logger.info("Indexed %s terms; finding similar products", f"{len(base.postings.terms):,}")
         if len(base.postings.terms):
             similar = similar_products(base.postings, len(base.shelf.rows), settings.neighbours)
@@ -49,3 +51,7 @@ class SearchTrainer(Trainer[SearchSettings]):
         # Recent changes stay, for a process that is still on the version before.
         yesterday = timezone.now() - timedelta(days=1)
         CatalogChange.objects.filter(id__lt=self._last_change, time__lt=yesterday).delete()
+
+
+def _in_store_language(settings: SearchSettings) -> SearchSettings:
+    return replace(settings, language=search_settings().language)

@@ -8,8 +8,8 @@ from runs.registry import Refresh
 from runs.training import Trigger, open_trainings, queue_training
 from runs.versions import is_intact, live_versions, read_facts
 from search.building import build_base, updated_base
-from search.index import SearchSettings
 from search.live import live_base
+from search.reading import search_settings
 
 # Past this, an import publishes the index itself before it returns.
 MOST_CHANGES = 20_000
@@ -24,7 +24,7 @@ def refresh_after_large_import(progress: Progress) -> None:
 
 def refreshed_index(progress: Progress) -> Refresh:
     earlier = live_base.get()
-    base = updated_base(earlier, progress) if earlier else build_base(SearchSettings(), progress)
+    base = updated_base(earlier, progress) if earlier else build_base(search_settings(), progress)
     return Refresh(
         base.fitted(),
         base.settings,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote
@@ -10,11 +10,10 @@ from urllib.parse import quote
 from django.urls import reverse
 from django.utils.text import slugify
 
-from catalog.cards import offer_order
 from catalog.models import Offer, Product
 from core.bulk import among
 from recommend.hybrid import Entry, Parts, Ranking
-from shops.models import Shop, mean_rating
+from shops.models import mean_rating
 
 # Smaller differences between shops are not worth a badge.
 _NOTABLE_SAVING = 0.05
@@ -119,25 +118,3 @@ def _card(entry: Entry, row: list[Any], listing_ids: list[int]) -> Card:
         parts=entry.parts,
         listing_ids=tuple(listing_ids),
     )
-
-
-def shop_cards(ranking: Ranking, shop: Shop) -> list[Card]:
-    """The same cards, showing this shop's own offer."""
-    shown = cards(ranking)
-    offers = shop.offers.public().filter(listing__product__in=[card.id for card in shown])
-    rows = offers.values_list(
-        "listing__product", "id", "price", "in_stock", "condition", named=True
-    )
-    best = {row[0]: row for row in sorted(rows, key=offer_order, reverse=True)}
-    return [
-        replace(
-            card,
-            price=own.price,
-            condition=own.condition,
-            in_stock=own.in_stock,
-            shop_name=shop.name,
-            saving=card.saving if card.shop_name == shop.name else None,
-        )
-        for card in shown
-        if (own := best.get(card.id)) and own.price
-    ]

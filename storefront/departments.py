@@ -25,7 +25,7 @@ class CategoryLink:
 
     @classmethod
     def to(cls, branch: Branch) -> "CategoryLink":
-        return cls(branch.name, _address(branch.id, branch.name), branch.products)
+        return cls(branch.name, category_url(branch), branch.products)
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ menu = Refreshing(_read_menu)
 def department_tiles(shelf: Shelf) -> list[Tile]:
     """Each department with the picture of its dearest product, seldom one of the popular."""
     faces = {
-        branch: int((shelf.in_categories(branch.ids()) * shelf.rows["price"]).argmax())
+        branch: int((shelf.in_categories(branch.ids()) * shelf.prices).argmax())
         for branch in shelf.tree.departments[:_TILES]
     }
     pictures = dict(Product.objects.filter(id__in=faces.values()).values_list("id", "picture"))
@@ -68,6 +68,10 @@ def department_tiles(shelf: Shelf) -> list[Tile]:
     ]
 
 
-@lru_cache(maxsize=2000)
+def category_url(branch: Branch) -> str:
+    return _address(branch.id, branch.name)
+
+
+@lru_cache(maxsize=10_000)
 def _address(category_id: int, name: str) -> str:
     return reverse("category", args=[category_id, Branch(category_id, name, None).slug])

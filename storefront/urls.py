@@ -9,10 +9,8 @@ urlpatterns = [
     path("", include("storefront.saved.urls")),
     path("", include("storefront.suggestions.urls")),
     path("", include("storefront.crawlers.urls")),
-    path("api/v1/search/", api.search),
     path("api/v1/recommendations/", api.recommendations),
     path("api/v1/recommendations/shops/", api.recommended_shops),
     path("api/v1/products/<int:product_id>/similar/", api.similar),
     path("api/v1/categories/", api.categories),
-    path("api/v1/categories/<int:category_id>/products/", api.category_products),
 ]

@@ -4,7 +4,6 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.money import store_currency
-from search.query import MAX_QUERY_CHARACTERS
 from storefront.cards import picture_url
 
 
@@ -23,10 +22,6 @@ class PictureField(serializers.Field[str, str, Any, Any]):
 class WindowSerializer(serializers.Serializer[Any]):
     limit = serializers.IntegerField(min_value=1, max_value=200, default=24)
     offset = serializers.IntegerField(min_value=0, max_value=10**6, default=0)
-
-
-class QuerySerializer(WindowSerializer):
-    q = serializers.CharField(max_length=MAX_QUERY_CHARACTERS, allow_blank=True, default="")
 
 
 class PartsSerializer(serializers.Serializer[Any]):
@@ -58,10 +53,6 @@ class ListSerializer(serializers.Serializer[Any]):
     results = CardSerializer(many=True)
     count = serializers.IntegerField(help_text="How many products were ranked.")
     currency = serializers.CharField()
-
-
-class SearchSerializer(ListSerializer):
-    corrections = serializers.DictField(child=serializers.CharField())
 
 
 class RecommendationsSerializer(ListSerializer):

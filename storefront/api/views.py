@@ -10,23 +10,11 @@ from rest_framework.response import Response
 from core.money import store_currency
 from recommend.hybrid import Ranking
 from search.live import live_catalog
-from search.query import find
 from storefront.api import serializers
-from storefront.api.serializers import QuerySerializer, WindowSerializer
+from storefront.api.serializers import WindowSerializer
 from storefront.cards import cards
 from storefront.product.details import find_product
-from storefront.shopper import find_category, lists_for, shops_for
-
-
-@extend_schema(parameters=[QuerySerializer], responses=serializers.SearchSerializer)
-@api_view()
-def search(request: Request) -> Response:
-    """Search all shops."""
-    window = _asked(request, QuerySerializer)
-    lists = lists_for(request)
-    found = find(lists.catalog.index, window.pop("q"))
-    listed = _listed(lists.matching(found.scores, **window), corrections=found.corrections)
-    return Response(serializers.SearchSerializer(listed).data)
+from storefront.shopper import lists_for, shops_for
 
 
 @extend_schema(parameters=[WindowSerializer], responses=serializers.RecommendationsSerializer)
@@ -63,17 +51,8 @@ def categories(request: Request) -> Response:
     return Response(serializers.CategoriesSerializer({"results": branches}).data)
 
 
-@extend_schema(parameters=[WindowSerializer], responses=serializers.ListSerializer)
-@api_view()
-def category_products(request: Request, category_id: int) -> Response:
-    """The products in a category and those below it."""
-    lists = lists_for(request)
-    ranking = lists.in_categories(find_category(lists, category_id).ids(), **_asked(request))
-    return Response(serializers.ListSerializer(_listed(ranking)).data)
-
-
-def _asked(request: Request, form: type[WindowSerializer] = WindowSerializer) -> dict[str, Any]:
-    parameters = form(data=request.query_params)
+def _asked(request: Request) -> dict[str, Any]:
+    parameters = WindowSerializer(data=request.query_params)
     parameters.is_valid(raise_exception=True)
     return dict(parameters.validated_data)
 

@@ -1,75 +1,144 @@
-"""The shopper's pages."""
+"""The pages that list products: a search, a category and a shop."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from recommend.hybrid import Ranking
-from search.query import MAX_QUERY_CHARACTERS, find
+from activity.queries import record_query
+from core.locales import listed
+from recommend.hybrid import PAGE_SIZE, Ranking
+from recommend.lists import Lists
+from recommend.sorting import Order
+from search.filters import Filters
+from search.query import MAX_QUERY_CHARACTERS
 from shops.delivery.rules import worded
 from shops.models import Shop
-from storefront.cards import Card, cards, shop_cards
+from storefront.cards import card_lists
+from storefront.departments import category_url
+from storefront.results.addresses import address
+from storefront.results.asking import Asked, AskingSerializer
+from storefront.results.chips import filter_chips, wish_chips
+from storefront.results.listing import Listing
+from storefront.results.panel import Panel
+from storefront.results.wording import understood
 from storefront.shopper import find_category, lists_for
 
-PAGE_SIZE = 24
-
-
-@dataclass(frozen=True)
-class Paging:
-    number: int
-
-    @classmethod
-    def of(cls, request: HttpRequest) -> "Paging":
-        asked = request.GET.get("page", "")
-        return cls(max(1, int(asked)) if asked.isdecimal() and len(asked) < 7 else 1)
-
-    @property
-    def window(self) -> dict[str, int]:
-        return {"limit": PAGE_SIZE, "offset": (self.number - 1) * PAGE_SIZE}
-
-    def context(self, ranking: Ranking, shown: list[Card] | None = None) -> dict[str, Any]:
-        pages = max(1, math.ceil(ranking.total / PAGE_SIZE))
-        if self.number > pages:
-            raise Http404
-        shown = cards(ranking) if shown is None else shown
-        return {"cards": shown, "total": ranking.total, "number": self.number, "pages": pages}
+_BESIDE = 5  # recommendations
+_INSTEAD = 12  # recommendations, when nothing is found
+_CHILDREN = 60
+_NOTHING = Ranking([], 0)
 
 
 @require_safe
 def search(request: HttpRequest) -> HttpResponse:
-    query = request.GET.get("q", "").strip()
-    lists, paging = lists_for(request), Paging.of(request)
-    context: dict[str, Any] = {"query": query[:MAX_QUERY_CHARACTERS]}
-    if len(query) > MAX_QUERY_CHARACTERS:
-        context["too_long"] = MAX_QUERY_CHARACTERS
-    else:
-        found = find(lists.catalog.index, query)
-        context |= paging.context(lists.matching(found.scores, **paging.window))
-        context["corrections"] = list(found.corrections.items())
-    if not context.get("total"):
-        context["suggested"] = cards(lists.for_you(limit=12))
+    lists = lists_for(request)
+    asked, problems = _asked(request, lists)
+    listing = Listing(lists, asked)
+    context = _context(request, listing, problems)
+    if asked.is_new_search and context["number"] == 1 and request.method == "GET":
+        record_query(request, asked.query, results=context["total"])
+    context["query"] = typed = request.GET.get("q", "").strip()
+    if len(typed) > MAX_QUERY_CHARACTERS:
+        context |= {"query": typed[:MAX_QUERY_CHARACTERS], "too_long": MAX_QUERY_CHARACTERS}
+    name = asked.query.casefold()
+    context["named_shops"] = [
+        each for each in lists.shelf.sellers.values() if each.name.casefold() == name
+    ]
     return render(request, "storefront/results/search.html", context)
 
 
 @require_safe
 def category(request: HttpRequest, category_id: int, slug: str = "") -> HttpResponse:
-    lists, paging = lists_for(request), Paging.of(request)
+    lists = lists_for(request)
     branch = find_category(lists, category_id)
-    ranking = lists.in_categories(branch.ids(), **paging.window)
-    return render(
-        request, "storefront/results/category.html", {"branch": branch, **paging.context(ranking)}
-    )
+    asked, problems = _asked(request, lists, "category")
+    context = _context(request, Listing(lists, asked, category=branch), problems)
+    children = [(each.name, category_url(each)) for each in branch.children[:_CHILDREN]]
+    context |= {"branch": branch, "children": children, "own_url": category_url(branch)}
+    return render(request, "storefront/results/category.html", context)
 
 
 @require_safe
 def shop(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Shop, slug=slug, status=Shop.Status.APPROVED)
-    paging = Paging.of(request)
-    ranking = lists_for(request).in_shop(found, **paging.window)
-    context = paging.context(ranking, shop_cards(ranking, found))
+    lists = lists_for(request)
+    asked, problems = _asked(request, lists, "shop")
+    context = _context(request, Listing(lists, asked, shop=found), problems)
     context |= {"shop": found, "rules": worded(found.delivery_rules.all())}
     return render(request, "storefront/results/shop.html", context)
+
+
+def _asked(
+    request: HttpRequest, lists: Lists, *ignored: str
+) -> tuple[Asked, list[tuple[str, str]]]:
+    """A part of the address that makes no sense is left out, and the page says so."""
+    data = request.GET.copy()
+    for name in (*ignored, "page"):
+        data.pop(name, None)
+    if not data:
+        return Asked(), []
+    context = {"tree": lists.shelf.tree}
+    form = AskingSerializer(data=data, context=context)
+    if form.is_valid():
+        return Asked.of(form.validated_data), []
+    problems = []
+    for name, errors in form.errors.items():
+        del data[name]
+        (first, *_) = errors if isinstance(errors, list) else next(iter(errors.values()))
+        problems.append((str(form.fields[name].label), str(first)))
+    form = AskingSerializer(data=data, context=context)
+    form.is_valid(raise_exception=True)
+    return Asked.of(form.validated_data), problems
+
+
+def _context(
+    request: HttpRequest, listing: Listing, problems: list[tuple[str, str]]
+) -> dict[str, Any]:
+    page = request.GET.get("page", "")
+    number = max(1, int(page)) if page.isdecimal() and len(page) < 7 else 1
+    ranking = listing.ranking(limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE)
+    if number > (pages := max(1, math.ceil(ranking.total / PAGE_SIZE))):
+        raise Http404
+    cards, recommended = card_lists(ranking, _recommended(listing, ranking))
+    asked, answer, wishes = listing.asked, listing.answer, understood(listing)
+    orders = [
+        (address(replace(asked, order=order)), order.label, order == asked.order) for order in Order
+    ]
+    return {
+        "asked": asked,
+        "problems": problems,
+        "cards": listing.priced(cards),
+        "own_prices": listing.has_own_prices,
+        "total": ranking.total,
+        "number": number,
+        "pages": pages,
+        "recommended": recommended,
+        "is_personal": listing.lists.is_personal,
+        "panel": Panel(listing) if len(answer.scores.ids) else None,
+        "chips": [*wish_chips(listing, wishes), *filter_chips(listing)],
+        "dropped": listed(f"“{each.label}”" for each in wishes if each.is_dropped),
+        "unknown": listed(f"“{each}”" for each in answer.unknown),
+        "corrections": list(answer.corrections.items()),
+        "exact_url": address(replace(asked, exact=True)),
+        "unfiltered_url": address(replace(asked, filters=Filters())),
+        "orders": orders,
+        "order": Order(asked.order).label,
+    }
+
+
+def _recommended(listing: Listing, shown: Ranking) -> Ranking:
+    lists = listing.lists
+    if listing.shop:  # its page is no place for its rivals
+        return _NOTHING
+    if not shown.total:
+        return lists.for_you(limit=_INSTEAD)
+    if listing.category:
+        found = lists.for_you_among(listing.answer.scores.ids, limit=PAGE_SIZE + _BESIDE)
+    else:
+        found = lists.for_you(limit=PAGE_SIZE + _BESIDE)
+    on_page = {entry.product_id for entry in shown.entries}
+    return Ranking([each for each in found.entries if each.product_id not in on_page][:_BESIDE], 0)

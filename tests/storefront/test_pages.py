@@ -16,7 +16,8 @@ def mugs(count):
 
 
 def shown_ids(page):
-    return [int(id_) for id_ in re.findall(r'<a href="/products/(\d+)/', page.text)]
+    listed = page.text.partition('class="recommended"')[0]
+    return [int(id_) for id_ in re.findall(r'<a href="/products/(\d+)/', listed)]
 
 
 def kitchen(client):

@@ -1,0 +1,192 @@
+"""The stretches of a query that could be specifications, going by the glossary alone."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from core.arrays import Ints
+from search.specs.bounds import Limit, PriceRange, read_limit, read_price_range
+from search.specs.glossary import Glossary, Phrase, hashed
+from search.specs.measures import Measure, Tokens, is_amount, sole_measure, tokens
+
+_PIECE = re.compile(r"(?:[^\s,;:=،]|(?<=\d),(?=\d)|(?<=[<>])=)+")
+_MOST_PIECES = 24
+_LONGEST_STRETCH = 7
+_LONGEST_NAME = 3
+_SHORTEST_PART, _LONGEST_PART = 3, 12
+_NOTHING = Phrase(np.zeros(0, np.int32), np.zeros(0, bool))
+_BARE = hashed("")
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One way to take the pieces from `start` up to `end`."""
+
+    start: int
+    end: int
+    text: str
+    merit: float
+    price: PriceRange | None = None
+    phrase: Phrase = _NOTHING
+    value: Tokens = ()
+    named: frozenset[int] = frozenset()  # the attributes that its words may name
+    measure: Measure | None = None
+    limit: Limit | None = None
+
+
+def pieces_of(query: str) -> list[str]:
+    return _PIECE.findall(query)
+
+
+def likeliest(readings: Sequence[Reading]) -> list[Reading]:
+    """The readings that explain most of the query without overlapping."""
+    best: dict[int, tuple[float, list[Reading]]] = {0: (0, [])}
+    for end in range(1, max((each.end for each in readings), default=0) + 1):
+        ending = [
+            (best[each.start][0] + each.merit, [*best[each.start][1], each])
+            for each in readings
+            if each.end == end
+        ]
+        best[end] = max([best[end - 1], *ending], key=lambda choice: choice[0])
+    return best[len(best) - 1][1]
+
+
+class Parser:
+    def __init__(
+        self, glossary: Glossary, currency: str, synonyms: Mapping[str, Sequence[str]]
+    ) -> None:
+        self._glossary = glossary
+        self._currency = currency
+        self._synonyms = synonyms
+        self._holding = cache(glossary.holding)
+        self._meant_by = cache(self._find_meant)
+
+    def readings(self, pieces: Sequence[str]) -> Iterator[Reading]:
+        count = min(len(pieces), _MOST_PIECES)
+        for start in range(count):
+            for end in range(start + 1, min(start + _LONGEST_STRETCH, count) + 1):
+                text = " ".join(pieces[start:end])
+                # Of two stretches that say the same, the one without a stray "with" is better.
+                blank = Reading(start, end, text, merit=-0.5 - 0.01 * (end - start))
+                if best := max(self._of(blank), key=lambda each: each.merit, default=None):
+                    yield best
+
+    def _of(self, blank: Reading) -> Iterator[Reading]:
+        has_digit = any(map(str.isdigit, blank.text))
+        if has_digit and (price := read_price_range(blank.text, self._currency)):
+            yield replace(blank, price=price, merit=blank.merit + blank.end - blank.start + 0.4)
+        if not len(self._glossary.keys):
+            return
+        whole = tokens(blank.text, self._glossary.language)
+        if has_digit and (limit := read_limit(blank.text)):
+            rest = tokens(limit.rest, self._glossary.language)
+            yield from self._limited(
+                replace(blank, limit=limit), rest, max(len(whole), len(rest) + 1)
+            )
+        for name, value in _splits(whole):
+            named = self._meant_by(name, any(map(is_amount, value))) if name else frozenset()
+            if named or (not name and _can_stand_alone(value)):
+                merit = blank.merit + len(whole) + 0.3 * bool(name)
+                yield from self._valued(blank, merit, value, named)
+
+    def _valued(
+        self, blank: Reading, merit: float, value: Tokens, named: frozenset[int]
+    ) -> Iterator[Reading]:
+        measure = sole_measure(value)
+        found = [self._within(self._holding(each), named) for each in _spellings(value)]
+        if measure and measure.unit:
+            found.append(self._within(self._bare(measure, is_named=bool(named)), named))
+        if found := [each for each in found if len(each.facts)]:
+            phrase = _joined(found)
+            if measure and not measure.unit and phrase.is_whole.any():  # "RAM 4" is not DDR4
+                phrase = phrase.only(phrase.is_whole)
+            merit += 0.2 * bool(phrase.is_whole.any())
+            yield replace(
+                blank, merit=merit, phrase=phrase, value=value, named=named, measure=measure
+            )
+        elif measure and named and len(self._comparable(measure, named)):  # nobody has as much
+            yield replace(blank, merit=merit - 1, value=value, named=named, measure=measure)
+
+    def _limited(self, blank: Reading, rest: Tokens, length: int) -> Iterator[Reading]:
+        for name, value in _splits(rest):
+            measure, named = (
+                sole_measure(value),
+                self._meant_by(name, True) if name else frozenset(),
+            )
+            if not measure or not (named or (measure.unit and not name)):
+                continue
+            facts = self._comparable(measure, named)
+            if len(facts):
+                is_bare = self._glossary.families[facts] == _BARE
+                limits = np.where(is_bare, measure.amount, measure.size)
+                excess = self._glossary.sizes[facts] - limits
+                facts = facts[excess <= 0 if blank.limit and blank.limit.is_upper else excess >= 0]
+                yield replace(
+                    blank,
+                    merit=blank.merit + length + 0.5,
+                    phrase=Phrase(facts, np.ones(len(facts), bool)),
+                    value=value,
+                    named=named,
+                    measure=measure,
+                )
+
+    def _comparable(self, measure: Measure, named: frozenset[int]) -> Ints:
+        """The facts that are amounts of the same kind."""
+        families = self._glossary.families
+        facts = np.flatnonzero(
+            (families == hashed(measure.family)) | ((families == _BARE) & bool(named))
+            if measure.unit
+            else families != 0
+        )
+        return facts[np.isin(self._glossary.attribute[facts], list(named))] if named else facts
+
+    def _bare(self, measure: Measure, *, is_named: bool) -> Phrase:
+        """Values that leave out their unit: "1 TB" may be 1024 under "hdd"."""
+        spellings = measure.bare_spellings()[: None if is_named else 1]
+        phrase = _joined([self._holding((each,)) for each in spellings])
+        return phrase.only(phrase.is_whole & (self._glossary.families[phrase.facts] == _BARE))
+
+    def _within(self, phrase: Phrase, named: frozenset[int]) -> Phrase:
+        if not named or not len(phrase.facts):
+            return phrase
+        return phrase.only(np.isin(self._glossary.attribute[phrase.facts], list(named)))
+
+    def _find_meant(self, name: Tokens, loosely: bool) -> frozenset[int]:
+        finder, language = self._glossary.name_finder, self._glossary.language
+        others = (tokens(each, language) for each in self._synonyms.get(" ".join(name), ()))
+        return frozenset().union(
+            *(finder.meant_by(each, loosely=loosely) for each in (name, *others) if each)
+        )
+
+
+def _splits(phrase: Tokens) -> Iterator[tuple[Tokens, Tokens]]:
+    """Each way to read it as a name and a value. The name may stand on either side, or both."""
+    for before in range(min(_LONGEST_NAME + 1, len(phrase))):
+        for after in range(min(_LONGEST_NAME + 1, len(phrase)) - before):
+            name = phrase[:before] + phrase[len(phrase) - after :]
+            if all(map(str.isalpha, name)):
+                yield name, phrase[before : len(phrase) - after]
+
+
+def _can_stand_alone(value: Tokens) -> bool:
+    return len(value) > 1 or (len(value[0]) > 1 and not value[0][0].isdigit())
+
+
+def _spellings(value: Tokens) -> Iterator[Tokens]:
+    yield value
+    if 1 < len(value) < 4 and all(map(str.isalpha, value)):
+        yield ("".join(value),)  # touch screen
+    if len(value) > 1 and value[0].isalpha() and len(value[0]) > 1 and sole_measure(value[1:]):
+        yield (*value[1:], value[0])  # SSD 256 GB, gen 11
+    for at, (word, following) in enumerate(pairwise(value)):
+        if word.isalpha() and len(word) > _SHORTEST_PART and is_amount(following):
+            for cut in range(_SHORTEST_PART, min(len(word), _LONGEST_PART)):  # corei5
+                yield (*value[:at], word[:cut], word[cut:], *value[at + 1 :])
+
+
+def _joined(phrases: Sequence[Phrase]) -> Phrase:
+    return Phrase(*map(np.concatenate, zip(*phrases, strict=True)))

@@ -1,0 +1,110 @@
+"""What each product states: its brand, its listings' attributes and its variants' options."""
+
+from array import array
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from catalog.attributes import tidy_value
+from core.arrays import Array, Ints, Mask
+from search.links import Links, Pairs
+from search.specs.glossary import BRAND, Fact, Glossary, hashed, value_key
+from search.specs.measures import is_amount
+from search.specs.names import read_name
+from search.specs.wording import UNSTATED
+
+Stated = Sequence[tuple[str, str]]  # names and values, as shops wrote them
+
+# What is past a limit is no fact, and is still found as text.
+LONGEST_NAME = 40
+LONGEST_VALUE = 60
+MOST_PER_PRODUCT = 200
+MOST_ATTRIBUTES = 5000
+MOST_BRANDS = 100_000
+MOST_VALUES = 2000  # of one attribute: more are serial numbers or the like
+# Once there are this many facts, only attributes with few values get more.
+MANY_FACTS, FEW_VALUES = 200_000, 50
+
+
+@dataclass(frozen=True, eq=False)
+class Specs:
+    glossary: Glossary
+    links: Links = field(default_factory=Links)
+    _stating: dict[tuple[int, int], Mask] = field(default_factory=dict)
+
+    @classmethod
+    def stored(cls, arrays: Mapping[str, Array], language: str, names: Sequence[str]) -> "Specs":
+        return cls(Glossary.stored(arrays, language, names), Links.stored(arrays, "facts"))
+
+    def arrays(self) -> dict[str, Array]:
+        return {**self.glossary.arrays(), **self.links.arrays("facts")}
+
+    def sorted(self) -> "Specs":
+        return Specs(self.glossary, self.links.sorted())
+
+    def stating(self, attribute: int, size: int) -> Mask:
+        """By product id, whether it has any value for this attribute."""
+        if (mask := self._stating.get((attribute, size))) is None:
+            if len(self._stating) > 50:
+                self._stating.clear()
+            mask = self.links.mask(self.glossary.facts_of(attribute), size)
+            self._stating[attribute, size] = mask
+        return mask
+
+
+class SpecsReader:
+    """Takes what some products state now, and gives the specifications that follow."""
+
+    def __init__(self, earlier: Specs) -> None:
+        self._earlier = earlier
+        self._names = list(earlier.glossary.names)
+        self._attributes = dict(earlier.glossary.attributes)
+        self._values = Counter(dict(enumerate(np.bincount(earlier.glossary.attribute).tolist())))
+        self._new: list[Fact] = []
+        self._new_numbers: dict[int, int] = {}
+        self._products, self._facts = array("i"), array("i")
+        self._number = lru_cache(maxsize=50_000)(self._find_number)
+
+    def read(self, product_id: int, stated: Stated) -> None:
+        facts = {self._number(*pair) for pair in stated[:MOST_PER_PRODUCT]} - {-1}
+        self._facts.extend(facts)
+        self._products.extend([product_id] * len(facts))
+
+    def specs(self, product_ids: Ints) -> Specs:
+        """Any of these products that was not read now states nothing."""
+        products, facts = (np.array(each, np.int32) for each in (self._products, self._facts))
+        pairs = Pairs(products, facts, np.zeros(len(facts), np.int8))
+        return Specs(
+            self._earlier.glossary.extended(self._names, self._new),
+            self._earlier.links.updated(product_ids, pairs),
+        )
+
+    def _find_number(self, written: str, value: str) -> int:
+        if len(written) > LONGEST_NAME or len(value) > LONGEST_VALUE:
+            return -1
+        name, label = read_name(written), " ".join(value.split())
+        label = tidy_value(f"{label} {name.unit}" if name.unit and is_amount(label) else label)
+        if not (name.key and label) or label.casefold() in UNSTATED:
+            return -1
+        key = hashed(name.key, value_key(label))
+        if (number := self._new_numbers.get(key)) is not None:
+            return number
+        if (number := self._earlier.glossary.number_of(key)) is not None:
+            return number
+        attribute = self._attributes.get(name.key, len(self._names))
+        number = len(self._earlier.glossary.keys) + len(self._new)
+        most = MOST_BRANDS if attribute == BRAND else MOST_VALUES
+        if attribute != BRAND and number >= MANY_FACTS:
+            most = FEW_VALUES
+        if attribute >= MOST_ATTRIBUTES or self._values[attribute] >= most:
+            return -1
+        if attribute == len(self._names):
+            self._attributes[name.key] = attribute
+            self._names.append(name.label)
+        self._values[attribute] += 1
+        self._new.append(Fact(attribute, key, label))
+        self._new_numbers[key] = number
+        return number

@@ -1,0 +1,48 @@
+"""The address of a list, changed in one respect."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+
+from core.money import store_currency
+from recommend.sorting import Order
+from search.specs.glossary import BRAND_NAME
+from storefront.results.asking import Asked
+
+
+def parameters(asked: Asked) -> Iterator[tuple[str, str]]:
+    """Only what differs from the default, and in one order, so that one list has one address."""
+    filters = asked.filters
+    singles = {
+        "q": asked.query,
+        "exact": "1" * asked.exact,
+        "category": filters.category and filters.category.id,
+        "min_price": plain_price(filters.min_price),
+        "max_price": plain_price(filters.max_price),
+        "rating": filters.rating,
+        "in_stock": "1" * filters.in_stock,
+        "sort": asked.order != Order.BEST and asked.order,
+    }
+    yield from ((name, str(value)) for name, value in singles.items() if value)
+    yield from (("shop", slug) for slug in filters.shops)
+    for name, values in filters.specs.items():
+        yield from (spec_parameter(name, value) for value in values)
+
+
+def spec_parameter(name: str, value: str) -> tuple[str, str]:
+    return ("brand", value) if name == BRAND_NAME else ("spec", f"{name}:{value}")
+
+
+def address(asked: Asked, **filters: Any) -> str:
+    """Relative to the page."""
+    if filters:
+        asked = replace(asked, filters=replace(asked.filters, **filters))
+    return "?" + urlencode(list(parameters(asked)), safe=":")
+
+
+def plain_price(minor: int | None) -> str:
+    if minor is None:
+        return ""
+    whole, _, fraction = store_currency().plain(minor).partition(".")
+    return f"{whole}.{fraction}" if fraction.strip("0") else whole
