@@ -32,6 +32,7 @@ from storefront.cards import product_url
 
 TIMES_LESS = {"home": 20, "category": 20, "search": 5, "product": 5}
 MOST_QUERIES = 8
+_VISITORS = {"guest": "", "signed in": REGULAR_CUSTOMER}
 _ROUNDS = 30
 _WARM_UP_ROUNDS = 3
 _FULL_PAGE = 30  # products: more than either store shows at once
@@ -50,9 +51,12 @@ def measure() -> Iterator[Figure]:
     tour = plan_tour(rows)
     print(f"{oscar.NAME}: importing, indexing and visiting", file=sys.stderr)
     oscar.import_rows(rows, settings.HOME / "oscar")
-    peers = oscar.visit_pages(settings.HOME / "oscar", tour)
     addresses = our_addresses(tour)
-    ours = {"guest": _visit(addresses), "signed in": _visit(addresses, REGULAR_CUSTOMER)}
+    # A machine's speed drifts, so our tours come both before and after the peer's.
+    ours = {who: [_visit(addresses, customer)] for who, customer in _VISITORS.items()}
+    peers = oscar.visit_pages(settings.HOME / "oscar", tour)
+    for who, customer in _VISITORS.items():
+        ours[who].append(_visit(addresses, customer))
     yield from _figures(tour, ours, peers)
 
 
@@ -97,26 +101,29 @@ def _branches() -> dict[str, Branch]:
     return {each.path: each for each in live_catalog.get().shelf.tree.branches.values()}
 
 
-def _visit(addresses: Sequence[str], *customer: str) -> list[_Ours]:
+def _visit(addresses: Sequence[str], customer: str) -> list[_Ours]:
     """In a process of its own, which remembers nothing of another visitor's pages."""
     file = settings.HOME / "addresses.json"
     file.write_text(json.dumps(addresses))
-    command = sys.executable, "-m", "benchmarks.page_visits", str(file), *customer
+    command = sys.executable, "-m", "benchmarks.page_visits", str(file), customer
     visits = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     return [_Ours(Visit(*visit), refreshes) for visit, refreshes in visits]
 
 
 def _figures(
-    tour: Sequence[Stop], ours: dict[str, list[_Ours]], peers: Sequence[Visit]
+    tour: Sequence[Stop], ours: dict[str, list[list[_Ours]]], peers: Sequence[Visit]
 ) -> Iterator[Figure]:
     counted = range(_WARM_UP_ROUNDS * len(TIMES_LESS), len(tour))
     for page, times_less in TIMES_LESS.items():
         stops = [at for at in counted if tour[at].page == page]
         peer = _typical(page, oscar.NAME, [peers[at] for at in stops])
-        cost = max(_typical(page, who, [ours[who][at].visit for at in stops]) for who in ours)
+        cost = max(
+            _typical(page, who, [turn[at].visit for turn in turns for at in stops])
+            for who, turns in ours.items()
+        )
         yield Figure(f"CPU ms of the {page} page", cost, oscar.NAME, peer, lower_is_better=True)
         yield Figure(f"Times less, {page} page", peer / cost, oscar.NAME, 1, target=times_less)
-    visits = [visitor[at] for visitor in ours.values() for at in counted]
+    visits = [turn[at] for turns in ours.values() for turn in turns for at in counted]
     peers_most = max(peers[at].queries for at in counted)
     for name, most, target in (
         (
