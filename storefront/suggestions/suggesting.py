@@ -13,9 +13,8 @@ from catalog.categories import Branch
 from recommend.hybrid import rank
 from search.languages import language_of
 from search.live import Snapshot
-from search.query import find
 from search.shelf import Shelf
-from search.vocabulary import live_synonyms
+from search.understanding import answer
 from search.words import raw_words, tidied
 from storefront.cards import Card, cards
 from storefront.sellers import sellers
@@ -53,7 +52,7 @@ def suggest(catalog: Snapshot, typed: str) -> Suggestions:
         return Suggestions([], [], [], [], [])
 
     completed = complete(catalog.index, query)
-    found = find(catalog.index, completed.likeliest, synonyms=live_synonyms.get())
+    found = answer(catalog, completed.likeliest)
     products = cards(rank(catalog.shelf, found.scores, limit=_MOST_PRODUCTS))
     seen = [*(card.brand for card in products), *completed.brands]
     brands = _named({_key(brand, language): brand for brand in seen}.items(), starts)

@@ -129,6 +129,19 @@ def test_a_missed_query_gets_a_synonym_which_is_edited_and_removed(searched, adm
     assert "has been removed" in form.send().text
 
 
+def test_a_search_that_found_nothing_succeeds_once_it_has_a_synonym(operator, admin, search):
+    operator.catalog("mine", "sku,title,price\n1,Velvet sofa,300\n")
+    admin.get("/search/", {"q": "Couch"})
+    admin.get("/search/", {"q": "couch", "sort": "price"})  # a refinement is not another search
+    assert search("couch") == []
+    query_buffer.write()
+    assert totals(admin.get(PAGE), "missed") == [("couch", 2, 2, 0)]
+
+    add(admin, "couch, sofa")
+    assert search("couch") == ["Velvet sofa"]
+    assert "Velvet sofa" in admin.get("/search/", {"q": "couches"}).text
+
+
 def test_unchanged_synonyms_are_the_same_object_from_one_query(admin):
     add(admin, "sofa, couch")
     before = live_synonyms.get()

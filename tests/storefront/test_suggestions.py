@@ -89,7 +89,9 @@ def test_categories_brands_shops_and_products_lead_to_their_pages(suggested, cli
         assert "Steel kettle" in client.get(suggested(typed, kind, "url")[0], follow=True).text
 
 
-def test_a_typo_still_shows_products(suggested):
+def test_products_are_those_that_the_search_would_show(suggested):
+    assert suggested("kettle under 9", "results", "title")[0] == "Glass kettle lid"
+    assert "Steel kettle" not in suggested("kettle under 9", "results", "title")
     assert suggested("ketchap", "results", "title") == ["Tomato ketchup"]
 
 
