@@ -11,6 +11,20 @@ from benchmarks.datasets.walmart import walmart_rows
 
 _ROWS_PER_NEW_BRAND = 50
 _NEW_WORDS = 0.05  # the share of a description that is drawn from the titles of other trades
+SPECIFICATIONS = {
+    "Colour": ["Black", "White", "Grey", "Red", "Blue", "Green", "Pink", "Brown", "Navy blue"],
+    "Material": ["Steel", "Stainless steel", "Oak", "Cotton", "Plastic", "Glass", "Leather"],
+    "Size": ["XS", "S", "M", "L", "XL", "XXL"],
+    "Weight": [f"{grams} g" for grams in range(50, 9000, 10)],
+    "Width": [f"{inches} inch" for inches in range(2, 73)],
+    "Capacity": [f"{millilitres} ml" for millilitres in range(50, 3000, 50)],
+    "Power": [f"{watts} W" for watts in range(5, 2000, 15)],
+    "Memory": [f"{2**power} GB" for power in range(1, 10)],
+    "Pack size": [str(count) for count in (1, 2, 3, 4, 6, 8, 10, 12, 24)],
+    "Waterproof": ["Yes", "No"],
+    "Finish": ["Matte", "Gloss", "Satin", "Brushed nickel", "Chrome"],
+    "Age group": ["Adult", "Child", "Toddler", "Teen"],
+}
 
 
 def varied_rows(count: int, seed: int = 0) -> Iterator[dict[str, str]]:
@@ -50,3 +64,12 @@ def varied_rows(count: int, seed: int = 0) -> Iterator[dict[str, str]]:
             "model": model,
             "barcode": digits + ean.calc_check_digit(digits),
         }
+
+
+def with_specifications(rows: Iterator[dict[str, str]], seed: int = 0) -> Iterator[dict[str, str]]:
+    """Each department has its own seven attributes, and a product leaves one in five empty."""
+    chance = random.Random(seed)
+    for row in rows:
+        own = random.Random(row["category"].partition(">")[0]).sample(list(SPECIFICATIONS), 7)
+        stated = {name: chance.choice(SPECIFICATIONS[name]) for name in own if chance.random() < 0.8}
+        yield row | dict.fromkeys(SPECIFICATIONS, "") | stated
