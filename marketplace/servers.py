@@ -13,11 +13,12 @@ WORKER_PROCESSES = {QUICK: 2, TRAINING: 1}
 _MOST_WEB_PROCESSES = 4
 
 
-def web_command(port: int) -> list[str]:
+def web_command(port: int, processes: int = 0) -> list[str]:
+    processes = processes or min(os.cpu_count() or 1, _MOST_WEB_PROCESSES)
     return python_command(
         "granian",
         *("--interface", "wsgi", "--host", HOST, "--port", port, "--log-level", "error"),
-        *("--workers", min(os.cpu_count() or 1, _MOST_WEB_PROCESSES), "--blocking-threads", 4),
+        *("--workers", processes, "--blocking-threads", 4),
         *("--respawn-failed-workers", "--workers-kill-timeout", 3, "marketplace.wsgi:application"),
     )
 

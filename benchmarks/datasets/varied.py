@@ -71,5 +71,7 @@ def with_specifications(rows: Iterator[dict[str, str]], seed: int = 0) -> Iterat
     chance = random.Random(seed)
     for row in rows:
         own = random.Random(row["category"].partition(">")[0]).sample(list(SPECIFICATIONS), 7)
-        stated = {name: chance.choice(SPECIFICATIONS[name]) for name in own if chance.random() < 0.8}
+        stated = {
+            name: chance.choice(SPECIFICATIONS[name]) for name in own if chance.random() < 0.8
+        }
         yield row | dict.fromkeys(SPECIFICATIONS, "") | stated
