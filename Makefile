@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: install run test lint
+.PHONY: install run test lint messages
 
 install: .venv/installed
 
@@ -29,3 +29,9 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 	export MARKETPLACE_HOME=$$(mktemp -d) DATABASE_URL= REDIS_URL=; trap 'rm -rf "$$MARKETPLACE_HOME"' EXIT; \
 	$(BIN)/mypy && $(BIN)/python manage.py makemigrations --check --dry-run
+
+# Needs GNU gettext. Merges the source's strings into each translation, and compiles them.
+messages: install
+	export MARKETPLACE_HOME=$$(mktemp -d) DATABASE_URL= REDIS_URL=; trap 'rm -rf "$$MARKETPLACE_HOME"' EXIT; \
+	$(BIN)/python manage.py makemessages --all --add-location file --no-obsolete -i tests -i benchmarks -i var && \
+	$(BIN)/python manage.py compilemessages -i .venv -i var

@@ -15,14 +15,6 @@ from tests.marketplace.test_access import addresses  # noqa: F401
 TEMPLATES = project.ROOT / "templates"
 READ_ATTRIBUTES = {"alt", "aria-label", "data-label", "placeholder", "title"}
 FOR_CRAWLERS = re.compile(r"{% block (robots|canonical\w*) %}.*?{% endblock %}", re.DOTALL)
-NOT_YET_MARKED = (
-    "storefront/results",
-    "storefront/product",
-    "parts/paging",
-    "parts/trail",
-    "parts/search_box",
-)
-NOT_YET_TRANSLATED = "Search every and content TF IDF over titles attributes descriptions"
 # Greek has no translation here, and writes its dates and countries in no Latin letter.
 PSEUDO = "el"
 CATALOG = "sku,title,price,cost\n1,Mug,1234.50,1300\n"
@@ -80,7 +72,6 @@ def test_no_template_has_words_outside_a_translation():
         str(path.relative_to(TEMPLATES)): unmarked_words(path.read_text())
         for path in TEMPLATES.rglob("*.html")
         if path.name != "live.html"  # attributes, to be included inside a tag
-        and not str(path.relative_to(TEMPLATES)).startswith(NOT_YET_MARKED)
     }
     assert len(found) > 50
     assert {name: words for name, words in found.items() if words} == {}
@@ -128,7 +119,6 @@ def test_the_offices_pages_show_only_translations_and_peoples_own_words(
 ):
     own = {"Mine", "Rival", "mine", "user", "example", "com", "Mug", "Kitchen", "Post", "stock"}
     own |= {"system", "shop", "invalid", "feed", "https", "Marketplace", "USD", "UTC", "English"}
-    own |= set(NOT_YET_TRANSLATED.split())
     sign_in(admin=True, owns="mine")
     client.cookies["django_language"] = PSEUDO
     pages = {path: client.get(path) for path in addresses("/seller/") + addresses("/dashboard/")}
