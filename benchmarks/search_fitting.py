@@ -4,6 +4,8 @@ Run as `python -m benchmarks.search_fitting`. It never reads a test query.
 """
 
 import json
+import random
+import string
 
 import numpy as np
 import pandas as pd
@@ -26,7 +28,9 @@ _PENALTY = 1e-4
 
 def main() -> None:
     index, queries = _index(), read("homedepot-search/queries")
-    ranking.WEIGHTS.update(fitted(index, queries.query("split == 'train'")))
+    train, chance = queries.query("split == 'train'"), random.Random(0)
+    mistyped = train.assign(query=[_mistyped(query, chance) for query in train["query"]])
+    ranking.WEIGHTS.update(fitted(index, pd.concat([train, mistyped[::3]])))
     print(json.dumps(ranking.WEIGHTS, indent=4))
     dev, typos = queries.query("split == 'dev'"), read("homedepot-search/queries_typo")
     for name, part in (("as typed", dev), ("with typos", typos[typos.query_id.isin(dev.query_id)])):
@@ -63,6 +67,17 @@ def fitted(index: Index, queries: pd.DataFrame) -> dict[str, float]:
     first, *weights = minimize(loss, np.zeros(values.shape[2]), jac=True, method="L-BFGS-B").x
     # In units of the first score, so that the result stays on its scale.
     return {name: round(each / first, 2) for name, each in zip(features, weights, strict=True)}
+
+
+def _mistyped(query: str, chance: random.Random) -> str:
+    """With a letter left out, added, replaced, or swapped with the next."""
+    places = [at for at in range(1, len(query) - 2) if query[at - 1 : at + 3].isalpha()]
+    if not places:
+        return query
+    at, letter = chance.choice(places), chance.choice(string.ascii_lowercase)
+    one, other = query[at], query[at + 1]
+    typed = chance.choice([other, letter + one + other, letter + other, other + one])
+    return query[:at] + typed + query[at + 2 :]
 
 
 def _index() -> Index:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
 from core.arrays import Array, Ints
 from search.index import Index, inverse_frequency
 from search.marks import STEM, stem_marks
-from search.respelling import guesses
+from search.respelling import MOST_EDITS, guesses
 from search.spelling import SHORTEST_ENDING
 from search.synonyms import Thesaurus
 from search.typed import Typed
@@ -58,6 +58,8 @@ class Interpretation:
         self._synonyms: list[tuple[range, Ints]] = []
         self.is_code = False  # the whole query
         self.corrections: dict[str, str] = {}
+        # By word: how far its best guess is from what was typed.
+        self.doubts = np.zeros(len(self.words))
 
         for at, word in enumerate(self.words):
             self._read([at], [word], *index.postings(self.terms[at]))
@@ -145,29 +147,30 @@ class Interpretation:
         plain = [at for at, word in enumerate(self.words) if _is_plain(word)]
         # A pasted title says enough without its words' other readings, which take time.
         for at in [at for at in plain if len(plain) <= _MANY_WORDS or not self.read_as[at]]:
-            self._read_split(at)
+            self._read_split(at, anywhere=False)
             self._read_compounds(at, any_start=False)
         in_codes = {at for span, _ in self.codes for at in span}
         doubted = [at for at in plain if at not in in_codes and self._count(at) < _RARE]
         for at in doubted[:_MOST_RESPELLED]:
             self._guess(at, exact=exact)
             if not self.read_as[at]:
+                self._read_split(at, anywhere=True)
                 self._read_compounds(at, any_start=True)
 
-    def _read_split(self, at: int) -> None:
-        """As two words that stand side by side in a title: "carpet" is not "pet seat for a car"."""
+    def _read_split(self, at: int, *, anywhere: bool) -> None:
+        """As two words side by side in a title, so that "carpet" is not "pet seat for a car"."""
         index, word = self.index, self.words[at]
-        cuts = range(1, len(word) - _SHORTEST_PART + 1)
-        halves = [half for cut in cuts for half in (word[:cut], word[cut:])]
-        terms = index.terms(halves).reshape(-1, 2)
-        sizes = index.sizes(terms.ravel()).reshape(-1, 2).min(axis=1)
-        for number in np.argsort(-sizes)[:2].tolist():
-            if sizes[number]:
-                ids, weights = index.common(terms[number], named=True)
-                if len(ids):
-                    kept = _side_by_side(index, ids, terms[number])
-                    both = halves[2 * number : 2 * number + 2]
-                    self._read([at], both, ids[kept], weights[kept], share=_SPLIT_SHARE)
+        shortest = _SHORTEST_MODIFIER if anywhere else 1
+        cuts = range(shortest, len(word) - max(shortest, _SHORTEST_PART) + 1)
+        halves = [(word[:cut], word[cut:]) for cut in cuts]
+        terms = index.terms(list(chain.from_iterable(halves)))
+        sizes, terms = index.sizes(terms).reshape(-1, 2).min(axis=1), terms.reshape(-1, 2)
+        for cut in np.argsort(-sizes)[: min(2, np.count_nonzero(sizes))].tolist():
+            ids, weights = index.common(terms[cut], named=not anywhere)
+            if len(ids) and not anywhere:
+                kept = _side_by_side(index, ids, terms[cut])
+                ids, weights = ids[kept], weights[kept]
+            self._read([at], halves[cut], ids, weights, share=_SPLIT_SHARE)
 
     def _read_compounds(self, at: int, *, any_start: bool) -> None:
         """As the end of a word whose start is a word too: smart|watch, but not por|table."""
@@ -211,12 +214,13 @@ class Interpretation:
             index,
             word,
             context,
-            edits=0 if exact else 1 if count else 2,
+            edits=0 if exact else 1 if count else MOST_EDITS,
             fewest_products=max(1, count * _FAR_COMMONER),
         )
         if not found:
             return
         best = found[0]
+        self.doubts[at] = 0 if count else best.cost
         if not best.is_completion:
             self.corrections[self.typed.original(at)] = best.word
         for guess in found:

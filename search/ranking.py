@@ -9,13 +9,14 @@ from search.languages import language_of
 
 # Of the logarithm of the score. `python -m benchmarks.search_fitting` fits them.
 WEIGHTS = {
-    "words missing": -0.19,
+    "words missing": -0.21,
+    "doubt about the words missing": 0.05,
     "first word missing": -0.05,
-    "share in order": 0.3,
-    "share in order after a number": 0.44,
-    "share nearly in order after a number": 0.37,
-    "share in the head": 0.07,
-    "share in another form": -1.33,
+    "share in order": 0.29,
+    "share in order after a number": 0.52,
+    "share nearly in order after a number": 0.39,
+    "share in the head": 0.06,
+    "words in another form": -0.57,
     "same kind": 0.1,
     "same start": 0.06,
     "title length": -0.05,
@@ -48,21 +49,20 @@ def features(query: Interpretation, ids: Ints) -> dict[str, Floats]:
         in_head |= has_code * (parts & ~_any(hits))
     nearly = _any((hits[:, :-2] << 1) & hits[:, 2:]) & ~in_order  # "2x4" in "2 in. x 4 in."
     kinds = _any(hits * (titles & marks.KIND > 0))
-    nouns = np.flatnonzero(is_plain)
-    is_noun_first = language_of(query.index.settings.language).is_noun_first
-    noun = 1 << int(nouns[0 if is_noun_first else -1]) if len(nouns) else 0
+    noun = _bits(known == query.typed.noun(known[is_plain].tolist()))
 
     def share(bits: Ints) -> Floats:
         return np.bitwise_count(bits) / len(known)
 
     return {
         "words missing": np.count_nonzero(~is_held[is_plain], axis=0),
+        "doubt about the words missing": query.doubts[known] @ ~is_held,
         "first word missing": ~is_held[0],
         "share in order": share(in_order),
         "share in order after a number": share(in_order >> 1 & _bits(is_number)),
         "share nearly in order after a number": share(nearly >> 1 & _bits(is_number)),
         "share in the head": share(in_head),
-        "share in another form": share(_any(hits) & ~_any(same_form)),
+        "words in another form": np.bitwise_count(_any(hits) & ~_any(same_form)),
         "same kind": kinds & noun > 0,
         "same start": hits[:, 0] & 1 > 0,
         "title length": np.log1p(np.count_nonzero(titles & marks.IN_TITLE, axis=1)),

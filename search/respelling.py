@@ -1,6 +1,7 @@
 """What a word that the catalog lacks was meant to be: another word, or the start of one."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,13 +11,15 @@ from core.arrays import Array, Floats
 from search.index import Index
 
 _SHORTEST = 3
-_TWO_EDITS_FROM = 5  # letters
+_LETTERS_FOR_EDITS = (_SHORTEST, 5, 9)  # one edit, two and three
+MOST_EDITS = len(_LETTERS_FOR_EDITS)
 _MOST_COMPLETIONS = 100
 _MOST_WEIGHED = 12
 _SAMPLE = 1500
 # Likelihoods are logarithms, as are these.
 _EDIT_COST = 5.0
 _COMPLETION_COST = 3.0
+_MOST_COST_A_LETTER = 1.5  # or a store without pianos would offer plants
 _SAME_START = 1.0
 _SLIP = 2.0
 _SAME_SOUND = 1.5
@@ -30,6 +33,7 @@ _SOUNDS = str.maketrans("ckqz", "ssss")
 class Guess:
     word: str
     is_completion: bool
+    cost: float  # how unlike the typed word it is
     likelihood: float
 
 
@@ -47,7 +51,7 @@ def guesses(
     """
     if len(word) < _SHORTEST:
         return []
-    costs = _costs(index, word, min(edits, 1 if len(word) < _TWO_EDITS_FROM else 2))
+    costs = _costs(index, word, min(edits, bisect(_LETTERS_FOR_EDITS, len(word))))
     words = sorted(costs, key=lambda near: (costs[near], near))
     terms = index.terms([word, *words])
     sizes = index.sizes(terms)
@@ -64,7 +68,7 @@ def guesses(
                 fit += (weights[ids] > 0) * (_CONTEXT_WEIGHT * rarity)
             support = _SUPPORT_WEIGHT * np.log(np.exp(fit).mean() * sizes[at])
             near = words[at - 1]
-            found.append(Guess(near, near.startswith(word), support - costs[near]))
+            found.append(Guess(near, near.startswith(word), costs[near], support - costs[near]))
     return sorted(found, key=lambda guess: -guess.likelihood)
 
 
@@ -76,7 +80,8 @@ def _costs(index: Index, word: str, edits: int) -> dict[str, float]:
             costs[near] = _EDIT_COST * distance - alike - _SLIP * _is_slip(word, near, distance)
         for longer in postings.speller.starting(word, _MOST_COMPLETIONS):
             costs[longer] = min(_COMPLETION_COST, costs.get(longer, _COMPLETION_COST))
-    return costs
+    most = max(_EDIT_COST, _MOST_COST_A_LETTER * len(word))
+    return {near: cost for near, cost in costs.items() if cost <= most}
 
 
 def _is_slip(word: str, near: str, distance: int) -> bool:

@@ -1,7 +1,7 @@
 """A query as it was typed: its words, and the runs of them that may be one word or one code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from search.codes import as_code
@@ -31,6 +31,18 @@ class Typed:
         self._raw_of = [raw[0] for raw, word in zip(self._raw, meant, strict=True) if word]
         # By raw word, how many words come before it.
         self._before = [0, *accumulate(map(bool, meant))]
+        self._is_noun_first = rules.is_noun_first
+        self._prepositions = [
+            self._before[at]
+            for at, raw in enumerate(self._raw)
+            if not meant[at] and raw[0] in rules.prepositions
+        ]
+
+    def noun(self, candidates: Sequence[int]) -> int | None:
+        """Which of these words says what is sought: "blinds" in "white blinds for doors"."""
+        end = next((at for at in self._prepositions if candidates and at > candidates[0]), None)
+        head = [at for at in candidates if end is None or at < end]
+        return head[0 if self._is_noun_first else -1] if head else None
 
     def original(self, position: int) -> str:
         """One word with its own capitals and accents."""

@@ -135,6 +135,12 @@ def test_a_typo_is_read_by_the_rest_of_the_query():
     assert find(store.index, "smart hoxe").corrections == {"hoxe": "home"}
 
 
+def test_a_word_is_not_respelled_beyond_belief():
+    store = Store("Plant", "Mortise receptacle")
+    assert store("piano") == []
+    assert store("receptical") == ["Mortise receptacle"]
+
+
 def test_a_sellers_typo_does_not_hide_the_rest():
     store = Store("Flourescent tube", *many("Fluorescent lamp", 25))
     assert store("flourescent")[0] == "Flourescent tube"
@@ -159,6 +165,7 @@ def test_a_split_word_finds_all_of_very_many(monkeypatch):
 def test_joined_and_split_words():
     store = Store("Carpet", "Pet seat for a car", "T-shirt", "Plugin hub", "Bath tub", "Bathtub")
     assert store("carpet") == ["Carpet"]
+    assert store("seatcar") == ["Pet seat for a car"]
     assert store("tshirt") == ["T-shirt"]
     assert store("plug in") == ["Plugin hub"]
     assert sorted(store("bathtub")) == sorted(store("bath tub")) == ["Bath tub", "Bathtub"]
