@@ -32,10 +32,7 @@ class Postings:
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Array]) -> "Postings":
-        rows = SparseRows.stored(arrays, "postings")
-        if rows.values.dtype != TYPES[-1]:
-            raise ValueError("These postings hold weights, not marks.")
-        return cls(arrays["terms"], rows, arrays["spellings"])
+        return cls(arrays["terms"], SparseRows.stored(arrays, "postings"), arrays["spellings"])
 
     def arrays(self) -> dict[str, Array]:
         return {

@@ -19,7 +19,7 @@ _SAMPLE = 1500
 # Likelihoods are logarithms, as are these.
 _EDIT_COST = 5.0
 _COMPLETION_COST = 3.0
-_MOST_COST_A_LETTER = 1.5  # or a store without pianos would offer plants
+_MOST_COST_A_LETTER = 1.75  # or a store without pianos would offer plants
 _SAME_START = 1.0
 _SLIP = 2.0
 _SAME_SOUND = 1.5

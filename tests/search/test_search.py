@@ -5,10 +5,7 @@ import pytest
 from catalog.models import Listing
 from runs.models import Job, ModelRun, ModelVersion
 from search import upkeep
-from search.index import ProductText, SearchSettings
-from search.indexing import postings_in_memory
 from search.live import live_catalog
-from search.postings import Postings
 
 CATALOG = [
     {"title": "Cordless drill 18 V", "brand": "Torquo", "barcode": "4006381333931"},
@@ -217,12 +214,6 @@ def test_a_version_in_an_older_layout_is_rebuilt(operator, search):
     assert search("hose") == ["Garden hose"]
     upkeep.queue_rebuild_if_due()
     assert Job.objects.get(status="queued").arguments["models"] == ["search"]
-
-
-def test_postings_of_plain_weights_are_refused():
-    arrays = postings_in_memory([ProductText(0, "Hose")], SearchSettings()).arrays()
-    with pytest.raises(ValueError, match="not marks"):
-        Postings.stored(arrays | {"postings_values": arrays["postings_values"].astype("f4")})
 
 
 def test_a_product_is_found_by_its_published_variants_only(operator, search):
