@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, filterfalse
+from itertools import filterfalse
 
 _LONGEST = 32
 _SHORTEST_NUMBER = 5
@@ -29,8 +29,9 @@ def as_code(tidy: str) -> str:
     return code
 
 
-def codes_in(tidy: str) -> Iterator[str]:
-    return chain.from_iterable(map(_codes_between_spaces, filterfalse(str.isalpha, tidy.split())))
+def codes_in(tidy: str) -> list[str]:
+    texts = filterfalse(str.isalpha, tidy.split())
+    return [code for text in texts for code in _codes_between_spaces(text)]
 
 
 def whole_codes(tidy_names: Iterable[str]) -> Iterator[str]:
@@ -42,6 +43,7 @@ def whole_codes(tidy_names: Iterable[str]) -> Iterator[str]:
             yield code
 
 
-@lru_cache(20_000)
+@lru_cache(4000)
 def _codes_between_spaces(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(as_code, _BETWEEN_CODES.split(text))))
+    parts = [text] if text.isalnum() and text.isascii() else _BETWEEN_CODES.split(text)
+    return tuple(filter(None, map(as_code, parts)))

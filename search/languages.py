@@ -58,6 +58,7 @@ _PLURALS = {
 _ENGLISH_ENDING = re.compile(
     "(?:(ing)|(ed)|([eo]r)|(ion)|(al)|(ive)|(ness)|(ful)|(able)|(ic)|(ment)|(ant|ent))s?$"
 )
+_LONGEST_PLURAL = 9
 # In every store: Arabic's article, and Sorani's.
 _ARTICLE = re.compile("^(?:[وب]?ال|لل)(?:ال)?(?=...)|(?<=...)هك(?:ه|ان)$")
 
@@ -72,7 +73,7 @@ class _Stemmer:
         self._any_plural = re.compile("|".join(each.pattern for each, _ in self._plurals) or "$^")
 
     def stem(self, word: str) -> str:
-        if self._any_plural.search(word):
+        if self._any_plural.search(word, len(word) - _LONGEST_PLURAL):
             for pattern, singular in self._plurals:
                 word = pattern.sub(singular, word)
         if not self._snowball:
@@ -107,7 +108,9 @@ class Language:
 
     def form(self, word: str) -> int:
         """Under 32. It tells "lighting" from "light" and "lights", which have one stem."""
-        ending = _ENGLISH_ENDING.search(word) if self._has_english and word.isalpha() else None
+        if not self._has_english or len(word) < 4 or not word.isalpha():
+            return 0
+        ending = _ENGLISH_ENDING.search(word, len(word) - 5)
         return (ending and ending.lastindex) or 0
 
     def _stem(self, word: str) -> str:

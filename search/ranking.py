@@ -10,13 +10,13 @@ from search.languages import language_of
 # Of the logarithm of the score. `python -m benchmarks.search_fitting` fits them.
 WEIGHTS = {
     "words missing": -0.21,
-    "doubt about the words missing": 0.05,
+    "doubt about the words missing": 0.04,
     "first word missing": -0.05,
     "share in order": 0.29,
-    "share in order after a number": 0.52,
+    "share in order after a number": 0.51,
     "share nearly in order after a number": 0.39,
     "share in the head": 0.06,
-    "words in another form": -0.57,
+    "words in another form": -0.56,
     "same kind": 0.1,
     "same start": 0.06,
     "title length": -0.05,

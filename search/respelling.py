@@ -51,7 +51,7 @@ def guesses(
     """
     if len(word) < _SHORTEST:
         return []
-    costs = _costs(index, word, min(edits, bisect(_LETTERS_FOR_EDITS, len(word))))
+    costs = _costs(index, word, min(edits, _edits_for(word)))
     words = sorted(costs, key=lambda near: (costs[near], near))
     terms = index.terms([word, *words])
     sizes = index.sizes(terms)
@@ -76,12 +76,18 @@ def _costs(index: Index, word: str, edits: int) -> dict[str, float]:
     costs, sound = {}, _sound(word)
     for postings in index.segments:
         for near, distance in postings.speller.near(word, edits).items() if edits else ():
+            if distance > _edits_for(near):
+                continue
             alike = _SAME_START * (near[0] == word[0]) + _SAME_SOUND * (_sound(near) == sound)
             costs[near] = _EDIT_COST * distance - alike - _SLIP * _is_slip(word, near, distance)
         for longer in postings.speller.starting(word, _MOST_COMPLETIONS):
             costs[longer] = min(_COMPLETION_COST, costs.get(longer, _COMPLETION_COST))
     most = max(_EDIT_COST, _MOST_COST_A_LETTER * len(word))
     return {near: cost for near, cost in costs.items() if cost <= most}
+
+
+def _edits_for(word: str) -> int:
+    return max(1, bisect(_LETTERS_FOR_EDITS, len(word)))
 
 
 def _is_slip(word: str, near: str, distance: int) -> bool:

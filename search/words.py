@@ -17,14 +17,14 @@ TIMES = "x"  # as in 2 x 4
 AFTER_NUMBERS = frozenset({TIMES, *UNITS})
 
 # A pattern that does not start with a literal is tried at every character, which is slow. So each
-# starts with one, or runs only on a text that may hold it.
+# starts with one, or looks only at the few characters before one that does.
 _AFTER_A_FIGURE = r"(?<=\d.)(?<![a-wyz]\d.)(?<![a-wyz]\d\d.)"  # not the comma of "i5,8GB"
 _THOUSANDS = {
     mark: re.compile(rf"[{mark}]{_AFTER_A_FIGURE}(?<!\b0.)(?=\d{{3}}(?!\d))") for mark in (",", ".")
 }
 _DECIMAL_COMMA = re.compile(rf",{_AFTER_A_FIGURE}(?<!,\d,)(?<!,\d\d,)(?=\d{{1,3}}(?!\d|,\d))")
-_MAYBE_FRACTION = re.compile(r"/(?<=[13579]/)(?:2|4|8|16|32|64)(?![\d/])")
-_FRACTION = re.compile(r"(?<![\d./])(?:(\d{1,3})[ -]+)?(\d?[13579])/(2|4|8|16|32|64)(?![\d/])")
+_DENOMINATOR = re.compile(r"/(?<=[13579]/)(2|4|8|16|32|64)(?![\d/])")
+_BEFORE_THE_SLASH = re.compile(r"(?<![\d./])(?:(\d{1,3})[ -]+)?(\d\d?)$")
 _INCHES = re.compile(r'"(?:(?<=\d")|(?<=\d "))')
 _FEET = re.compile(r"'(?<=\d')(?!s)")
 _TIMES_A_NUMBER = re.compile(r"x(?<=[ .]x)(?= ?\d)")
@@ -73,8 +73,8 @@ def tidied(text: str, language: Language) -> str:
         text = _THOUSANDS[thousands].sub("", text)
     if "," in text:
         text = _DECIMAL_COMMA.sub(".", text)
-    if "/" in text and _MAYBE_FRACTION.search(text):
-        text = _FRACTION.sub(_as_decimal, text)
+    if "/" in text:
+        text = _without_fractions(text)
     if "'" in text:
         text = _ELIDED.sub(" ", text) if language.elides else text
         text = _FEET.sub(" ft ", text.replace("''", '"')).replace("'", "")
@@ -117,6 +117,12 @@ def _unless_after_measure(times: re.Match[str]) -> str:
     return " " if measure and measure[1] in UNITS else times[0]
 
 
-def _as_decimal(fraction: re.Match[str]) -> str:
-    whole, above, below = (int(each or 0) for each in fraction.groups())
-    return f"{whole + above / below}" if above < below else fraction[0]
+def _without_fractions(text: str) -> str:
+    """Halves, quarters and so on, as in "1-1/2". Not "12/2" or "8/16", which are two numbers."""
+    parts, done = [], 0
+    for below in _DENOMINATOR.finditer(text):
+        above = _BEFORE_THE_SLASH.search(text, max(done, below.start() - 8), below.start())
+        if above and (fraction := int(above[2]) / int(below[1])) < 1:
+            parts += text[done : above.start()], str(int(above[1] or 0) + fraction)
+            done = below.end()
+    return "".join([*parts, text[done:]])

@@ -69,6 +69,7 @@ def test_what_differs_stays_different():
     assert words("чай мой") == ["чай", "мой"]
     assert words("किताब कातिब") == ["किताब", "कातिब"]
     assert words("8/256 GB, sizes 1,2,3") == ["8", "256", "gb", "sizes", "1", "2", "3"]
+    assert words("12/2, 3/2 or 1/4-1/2") == ["12", "2", "3", "2", "0.25", "0.5"]
     assert words("i5,8GB") == words("i5 8 GB")
     assert words("iPhone X 64GB") == ["iphone", "x", "64", "gb"]
     assert words("thé vert", "fr") == ["the", "vert"]
@@ -136,7 +137,7 @@ def test_a_typo_is_read_by_the_rest_of_the_query():
 
 
 def test_a_word_is_not_respelled_beyond_belief():
-    store = Store("Plant", "Mortise receptacle")
+    store = Store("Plant", "Pan", "Mortise receptacle")
     assert store("piano") == []
     assert store("receptical") == ["Mortise receptacle"]
 
