@@ -159,10 +159,12 @@ _OPTION_NAMES = _by_spelling(
         "color": "colour colors colours farbe couleur colore cor kleur färg farge farve väri цвет",
         "size": "sizes grösse groesse taille talla taglia tamanho maat storlek koko размер",
         "material": "matière materiale materiaal материал",
-        "capacity": "storage storagecapacity kapazität capacité",
+        "capacity": "kapazität capacité",
         "flavor": "flavour",
     }
 )
+# Between one product's offers, these can only mean the same. Across the store they need not.
+_LIKE_OPTIONS = {"storage": "capacity", "storagecapacity": "capacity"}
 _OPTION_WORDS = _by_spelling(
     {
         "gray": "grey grau gris grigio grijs grå harmaa серый",
@@ -198,7 +200,8 @@ def likeness(options: Mapping[str, str]) -> frozenset[tuple[str, str]]:
     """Equal for two offers whose options say the same, so that their prices can be compared."""
     if not options:
         return _NO_OPTIONS
-    return frozenset(plain_option(name, value) for name, value in options.items() if value)
+    plain = (plain_option(name, value) for name, value in options.items() if value)
+    return frozenset((_LIKE_OPTIONS.get(name, name), value) for name, value in plain)
 
 
 @lru_cache(maxsize=8192)

@@ -30,7 +30,7 @@ class Base:
     def stored(cls, fitted: Fitted) -> "Base":
         facts, arrays = fitted.facts, fitted.arrays
         wanted, kept = search_settings(), facts["settings"]
-        if (kept["layout"], kept["language"]) != (wanted.layout, wanted.language):
+        if (kept.get("layout"), kept.get("language")) != (wanted.layout, wanted.language):
             raise ValueError("The index is of an earlier release, or for another language.")
         return cls(
             SearchSettings(**kept),

@@ -18,6 +18,7 @@ _MOST_PIECES = 24
 _LONGEST_STRETCH = 7
 _LONGEST_NAME = 3
 _SHORTEST_PART, _LONGEST_PART = 3, 12
+_EXAMPLES = 10
 _NOTHING = Phrase(np.zeros(0, np.int32), np.zeros(0, bool))
 _BARE = hashed("")
 
@@ -34,6 +35,8 @@ class Reading:
     phrase: Phrase = _NOTHING
     value: Tokens = ()
     named: frozenset[int] = frozenset()  # the attributes that its words may name
+    # If nothing has the value, the attributes that have others like it.
+    lacking: frozenset[int] = frozenset()
     measure: Measure | None = None
     limit: Limit | None = None
 
@@ -108,8 +111,25 @@ class Parser:
             yield replace(
                 blank, merit=merit, phrase=phrase, value=value, named=named, measure=measure
             )
-        elif measure and named and len(self._comparable(measure, named)):  # nobody has as much
-            yield replace(blank, merit=merit - 1, value=value, named=named, measure=measure)
+        elif lacking := self._having_its_like(value, measure, named):
+            yield replace(
+                blank, merit=merit - 1, value=value, named=named, lacking=lacking, measure=measure
+            )
+
+    def _having_its_like(
+        self, value: Tokens, measure: Measure | None, named: frozenset[int]
+    ) -> frozenset[int]:
+        """For 64 GB, the attributes that have 32 GB. For "gen 11", those that have 12th Gen."""
+        glossary = self._glossary
+        if measure:
+            facts = self._comparable(measure, named)
+        elif word := _counted_word(value):
+            facts = self._within(self._holding((word,)), named).facts[:_EXAMPLES]
+            examples = (tokens(glossary.label(fact), glossary.language) for fact in facts)
+            facts = facts[np.array([_is_counted(word, each) for each in examples], bool)]
+        else:
+            return frozenset()
+        return frozenset(np.flatnonzero(np.bincount(glossary.attribute[facts])).tolist())
 
     def _limited(self, blank: Reading, rest: Tokens, length: int) -> Iterator[Reading]:
         for name, value in _splits(rest):
@@ -121,6 +141,7 @@ class Parser:
                 continue
             facts = self._comparable(measure, named)
             if len(facts):
+                comparable = frozenset(self._glossary.attribute[facts].tolist())
                 is_bare = self._glossary.families[facts] == _BARE
                 limits = np.where(is_bare, measure.amount, measure.size)
                 excess = self._glossary.sizes[facts] - limits
@@ -131,6 +152,7 @@ class Parser:
                     phrase=Phrase(facts, np.ones(len(facts), bool)),
                     value=value,
                     named=named,
+                    lacking=comparable,
                     measure=measure,
                 )
 
@@ -186,6 +208,18 @@ def _spellings(value: Tokens) -> Iterator[Tokens]:
         if word.isalpha() and len(word) > _SHORTEST_PART and is_amount(following):
             for cut in range(_SHORTEST_PART, min(len(word), _LONGEST_PART)):  # corei5
                 yield (*value[:at], word[:cut], word[cut:], *value[at + 1 :])
+
+
+def _counted_word(value: Tokens) -> str | None:
+    """The word, if the value is just one word and an amount."""
+    for word, rest in ((value[0], value[1:]), (value[-1], value[:-1])):
+        if word.isalpha() and len(word) > 2 and sole_measure(rest):
+            return word
+    return None
+
+
+def _is_counted(word: str, value: Tokens) -> bool:
+    return any(word in pair and not all(map(str.isalpha, pair)) for pair in pairwise(value))
 
 
 def _joined(phrases: Sequence[Phrase]) -> Phrase:

@@ -101,7 +101,7 @@ class Judge:
         if not len(facts):
             stating = {
                 attribute: np.count_nonzero(context & self._specs.stating(attribute, self._size))
-                for attribute in sorted(reading.named)[:_ATTRIBUTES_HEEDED]
+                for attribute in sorted(reading.lacking)[: 2 * _ATTRIBUTES_HEEDED]
             }
             return sorted(filter(stating.__getitem__, stating), key=lambda each: -stating[each])
         if (glossary.attribute[facts] == glossary.attribute[facts[0]]).all():

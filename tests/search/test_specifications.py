@@ -101,6 +101,9 @@ def test_what_was_understood_is_told_with_the_query_that_drops_it(store, ask):
         ("purple dell 16gb memory", ["Drift"], "Colour: Purple"),
         ("laptop memory 64gb", ["Bolt"], "Memory: 64 GB"),
         ("memory 64gb", ["Bolt"], "Memory: 64 GB"),
+        ("hp core i5 gen 9", ["Aero"], "Processor: gen 9"),
+        ("laptop 20 inch", ["Drift"], "Screen: 20 inch"),
+        ("laptop over 20 inch", ["Drift"], "Screen: 20 inch or more"),
         ("laptop under 100", ["Aero", "Cirrus", "Bolt"], "Price: Up to $100"),
     ],
 )
@@ -161,3 +164,9 @@ def test_any_jumble_of_specifications_gets_an_answer(operator, client):
         assert answer["count"] == len(answer["results"]) == answer["facets"]["in_stock"]
 
     check()
+
+
+def test_a_kettles_capacity_is_not_a_laptops_storage(operator, ask):
+    operator.catalog("a", LAPTOPS)
+    operator.catalog("b", "sku,title,price,Capacity\n1,Kettle,20,1700 ml\n")
+    assert list(ask("kettle 1,7l")[1]) == ["Capacity: 1.7 L"]
