@@ -1,8 +1,8 @@
 """A shopper's query as a whole: its specifications are wishes, and the rest is sought as text."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -13,12 +13,15 @@ from search.neighbours import NO_SCORES, Scores
 from search.query import Found, find
 from search.shelf import Shelf
 from search.specs.measures import tokens
-from search.specs.nearest import MOST_WISHES, meeting
+from search.specs.nearest import MOST_WISHES, Nearest, meeting
 from search.specs.parsing import Parser, pieces_of
 from search.specs.wishes import Judge, Wish, category_key
 from search.synonyms import Synonyms
 from search.vocabulary import live_synonyms
 from search.words import words
+
+# The words outweigh one wish, and give way if that saves this many.
+_WORTH_OF_WORDS = 2
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Answer:
     dropped: Sequence[Wish] = ()
     corrections: dict[str, str] = field(default_factory=dict)
     unknown: Sequence[str] = ()
+    # The rest of the query, if the wishes could only be met without it.
+    dropped_words: str = ""
 
     def without(self, wish: Wish) -> str:
         return _rest(self.pieces, [wish])
@@ -42,40 +47,53 @@ def answer(
     pieces = pieces_of(query)
     wishes = _wishes(catalog, pieces)
     found = _find(catalog, _rest(pieces, wishes) if wishes else query, exact)
-    corrections = found.corrections
-    if corrections:  # "lenvo" is a wish once it is spelled right
-        respelled = [
-            corrections.get(each, corrections.get(each.casefold(), each)) for each in pieces
-        ]
-        if respelled != pieces and _explained(more := _wishes(catalog, respelled)) > _explained(
-            wishes
-        ):
+    if corrections := found.corrections:  # "lenvo" is a wish once it is spelled right
+        respelled = [corrections.get(each, each) for each in pieces]
+        more = _wishes(catalog, respelled) if respelled != pieces else wishes
+        if _explained(more) > _explained(wishes):
             pieces, wishes = respelled, more
             found = _find(catalog, _rest(pieces, wishes), exact)
-    shelf, candidates = catalog.shelf, found.scores
-    is_open = not len(candidates.ids)
-    if wishes and is_open:
-        ids = shelf.listed_ids if among is None else among
-        candidates = Scores(ids, np.ones(len(ids), np.float32))
-    elif among is not None:
-        keep = np.isin(candidates.ids, among, kind="table")
-        candidates = Scores(candidates.ids[keep], candidates.values[keep])
+    matches = found.scores
+    if among is not None:
+        keep = np.isin(matches.ids, among, kind="table")
+        matches = Scores(*(each[keep] for each in matches))
+    read = Answer(matches, pieces, wishes, (), corrections, found.unknown)
     if not wishes:
-        return Answer(candidates, pieces, corrections=corrections, unknown=found.unknown)
+        return read
+    if not len(found.scores.ids):
+        return _by_wishes_alone(catalog, read, among)
 
+    nearest = _meeting(catalog, wishes, matches)
+    if len(nearest.dropped) >= _WORTH_OF_WORDS:
+        without = _by_wishes_alone(catalog, read, among)
+        if len(nearest.dropped) - len(without.dropped) >= _WORTH_OF_WORDS and len(
+            without.scores.ids
+        ):
+            return replace(without, dropped_words=_rest(pieces, wishes))
+    return replace(read, scores=nearest.scores, dropped=nearest.dropped)
+
+
+def _by_wishes_alone(catalog: Snapshot, read: Answer, among: Ints | None) -> Answer:
+    """No words say what kind of thing is wanted, so a wish must. All that is cheap does not answer
+    "unicorn under 50", and only what has some RAM comes near to "RAM 64 GB"."""
+    stated = [
+        (w.attribute, w.fit) for w in read.wishes if w.fit is not None and w.attribute is not None
+    ]
+    wanted = catalog.shelf.listed
+    if stated:
+        wanted = wanted & reduce(np.maximum, [fit for _, fit in stated]).astype(bool)
+    if read.unknown and not (stated and wanted.any()):
+        return read
+    if stated and not wanted.any():
+        wanted = catalog.shelf.listed & catalog.specs.stating(stated[0][0], len(wanted))
+    ids = np.flatnonzero(wanted) if among is None else among[wanted[among]]
+    nearest = _meeting(catalog, read.wishes, Scores(ids, np.ones(len(ids), np.float32)))
+    return replace(read, scores=nearest.scores, dropped=nearest.dropped)
+
+
+def _meeting(catalog: Snapshot, wishes: Sequence[Wish], candidates: Scores) -> Nearest:
     minor_units = 10 ** store_currency().decimals
-    nearest = meeting(wishes, candidates, catalog.specs, shelf.prices, minor_units)
-    scores, dropped = nearest.scores, nearest.dropped
-    if is_open and all(each.reading.price or each in dropped for each in wishes):
-        # Nothing says what kind of thing is wanted. All that is cheap does not answer
-        # "unicorn under 50", and only what has some RAM comes near to "RAM 64 GB".
-        named = [each.attribute for each in dropped if each.reading.named and each.attribute]
-        if named and not found.unknown:
-            keep = catalog.specs.stating(named[0], len(shelf.rows))[scores.ids]
-            scores = Scores(scores.ids[keep], scores.values[keep])
-        elif found.unknown or not all(each.reading.price for each in wishes):
-            scores = NO_SCORES
-    return Answer(scores, pieces, wishes, dropped, corrections, found.unknown)
+    return meeting(wishes, candidates, catalog.specs, catalog.shelf.prices, minor_units)
 
 
 def _wishes(catalog: Snapshot, pieces: Sequence[str]) -> list[Wish]:

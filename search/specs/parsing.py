@@ -113,7 +113,7 @@ class Parser:
             )
         elif lacking := self._having_its_like(value, measure, named):
             yield replace(
-                blank, merit=merit - 1, value=value, named=named, lacking=lacking, measure=measure
+                blank, merit=merit - 0.6, value=value, named=named, lacking=lacking, measure=measure
             )
 
     def _having_its_like(

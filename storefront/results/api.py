@@ -97,7 +97,7 @@ def _answer(request: Request, lists: Lists, category: Branch | None = None) -> R
         "count": ranking.total,
         "currency": store_currency().code,
         "corrections": listing.answer.corrections,
-        "unknown": listing.answer.unknown,
+        "unknown": [*listing.answer.unknown, *listing.answer.dropped_words.split()],
         "wishes": understood(listing),
     }
     written = dict(ResultsSerializer(found).data)

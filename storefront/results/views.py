@@ -105,6 +105,7 @@ def _context(
         raise Http404
     cards, recommended = card_lists(ranking, _recommended(listing, ranking))
     asked, answer, wishes = listing.asked, listing.answer, understood(listing)
+    dropped = [*(each.label for each in wishes if each.is_dropped), answer.dropped_words]
     orders = [
         (address(replace(asked, order=order)), order.label, order == asked.order) for order in Order
     ]
@@ -120,7 +121,7 @@ def _context(
         "is_personal": listing.lists.is_personal,
         "panel": Panel(listing) if len(answer.scores.ids) else None,
         "chips": [*wish_chips(listing, wishes), *filter_chips(listing)],
-        "dropped": listed(f"“{each.label}”" for each in wishes if each.is_dropped),
+        "dropped": listed(f"“{each}”" for each in dropped if each),
         "unknown": listed(f"“{each}”" for each in answer.unknown),
         "corrections": list(answer.corrections.items()),
         "exact_url": address(replace(asked, exact=True)),

@@ -170,3 +170,9 @@ def test_a_kettles_capacity_is_not_a_laptops_storage(operator, ask):
     operator.catalog("a", LAPTOPS)
     operator.catalog("b", "sku,title,price,Capacity\n1,Kettle,20,1700 ml\n")
     assert list(ask("kettle 1,7l")[1]) == ["Capacity: 1.7 L"]
+
+
+def test_words_give_way_to_two_wishes_but_not_to_one(store, client, search):
+    assert search("mug 32gb memory") == ["Mug"]
+    assert search("mug 32gb memory i7") == ["Bolt"]
+    assert "without “mug”" in client.get("/search/?q=mug+32gb+memory+i7").text
