@@ -103,10 +103,10 @@ def test_undoing_a_merge_by_text_keeps_those_with_one_barcode_together(operator,
 
 def test_a_report_reaches_the_operator_and_moves_nothing_by_itself(operator, client, sign_in):
     for shop in "ab":
-        sell(operator, shop, {"barcode": EAN, "cost": "7.77"})
+        sell(operator, shop, {"barcode": EAN, "cost": "777.77"})
     sign_in(owns="b")
     page = client.get(report_path("b"))
-    assert "7.77" not in page.text
+    assert "777.77" not in page.text
     form = PageForm(page, "note")
     assert "Say what differs" in form.send({"note": " "}).text
     assert "It waits for the operator" in form.send({"note": "Theirs is a fake"}).text

@@ -3,7 +3,7 @@ import pytest
 from catalog.models import Listing
 from tests.page_forms import PageForm
 
-WATCH = "sku,title,price,cost,barcode\nW-1,Replica watch,50,7.77,4006381333931\n"
+WATCH = "sku,title,price,cost,barcode\nW-1,Replica watch,50,777.77,4006381333931\n"
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_the_operator_finds_listings_and_sees_no_cost(take_down, operator, clien
 
     def found(**asked):
         page = client.get("/dashboard/listings/", asked).text
-        assert "7.77" not in page
+        assert "777.77" not in page
         return [title for title in ("Replica watch", "Steel pan") if title in page]
 
     assert len(found()) == 2

@@ -14,7 +14,7 @@ from runs.models import Job
 from shops.models import Shop
 from shops.tokens import create_token
 
-COST = "2.37"
+COST = "812.37"  # too large to be a part of an icon's outline
 FOR_OWNERS_ALONE = re.compile(r"/(prices|feeds|settings/(payout|tokens|team/.*(role|withdraw)))")
 
 

@@ -27,7 +27,7 @@ def kitchen(client):
 
 def test_the_product_page_lists_every_shops_offer_with_the_best_first(operator, client):
     for shop, price, stock in (("dear", 30, 5), ("gone", 10, 0), ("fair", 20, "")):
-        row = {"sku": 1, "title": f"Kettle at {shop}", "price": price, "cost": "7.77"}
+        row = {"sku": 1, "title": f"Kettle at {shop}", "price": price, "cost": "777.77"}
         operator.catalog(shop, [{**row, "stock": stock, "barcode": EAN}])
     product_id = operator.product_ids("dear")["1"]
     answer, page = (
@@ -42,7 +42,7 @@ def test_the_product_page_lists_every_shops_offer_with_the_best_first(operator, 
         ("gone", False),
     ]
     assert re.findall(r'"price">([^<]+)', page.text) == ["$20.00", "$30.00", "$10.00"]
-    assert "7.77" not in page.text + answer.text
+    assert "777.77" not in page.text + answer.text
 
 
 def test_a_shops_page_shows_its_own_prices_and_an_empty_shop_is_not_recommended(operator, client):
