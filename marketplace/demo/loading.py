@@ -15,6 +15,7 @@ from catalog.importing.options import ImportOptions
 from core.progress import Progress
 from core.store import describe_store
 from marketplace.demo.files import write_demo_files
+from marketplace.demo.past_prices import invent_past_prices
 from marketplace.demo.profiles import furnish_shops
 from reviews.importing import import_reviews
 from shops.registration import add_owner, find_shop, shop_for_import
@@ -55,6 +56,7 @@ def load_demo(progress: Progress) -> None:
             progress(f"Importing a year of {path.stem}")
             with path.open("rb") as file:
                 importer(file)
+    invent_past_prices(timezone.localdate())
     User.objects.filter(reference=files.shopper).update(email=_EMAILS["shopper"])
     add_owner(find_shop(files.owner_shop), User.objects.create_user(_EMAILS["shop owner"], None))
     User.objects.create_superuser(_EMAILS["admin"])
