@@ -47,7 +47,7 @@ def selling_shops(name: str = "", *, by_name: bool = False) -> QuerySet[Shop]:
     """Those whose name holds every word of `name`, the best rated first."""
     sells = Exists(Offer.objects.public().filter(shop=OuterRef("id")))
     shops = Shop.objects.filter(sells).only(*_SHOWN_FIELDS)
-    for word in name.split():
+    for word in set(name.split()):
         shops = shops.filter(name__iregex=re.escape(word))  # SQLite's LIKE folds only ASCII
     stars = (F("rating_sum") + PRIOR_RATINGS * PRIOR_STARS) / (F("rating_count") + PRIOR_RATINGS)
     return shops.order_by(*([] if by_name else [stars.desc()]), Lower("name"), "id")
