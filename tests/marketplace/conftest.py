@@ -1,6 +1,7 @@
 """Real stores, started with `manage.py up` on loopback, and a real browser."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -28,6 +29,15 @@ def wait_for(condition, explain=str):
         assert time.monotonic() < deadline, explain()
         time.sleep(0.2)
     return result
+
+
+def sign_in_at(page, email, password):
+    page.context.clear_cookies()
+    page.goto("/accounts/login/")
+    page.fill("[name=login]", email)
+    page.fill("[name=password]", password)
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.locator(".account-menu")).to_be_visible()
 
 
 class Installation:
@@ -67,6 +77,11 @@ class Installation:
     def output(self):
         return (self.folder / "up.log").read_text()
 
+    @property
+    def passwords(self):
+        """Of the demo's accounts, by e-mail address."""
+        return dict(re.findall(r"(\S+@example\.com) +(\S+)", self.output))
+
     def stop(self, signal):
         """Sends the signal to `up` alone, and waits until none of its processes is left."""
         family = self.process.children(recursive=True)
@@ -95,10 +110,10 @@ def _own_database():
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
-@pytest.fixture
-def installation(tmp_path):
+@contextmanager
+def _installed(folder):
     with _own_database() as database_url:
-        yield (installed := Installation(tmp_path, database_url))
+        yield (installed := Installation(folder, database_url))
         if installed.process and installed.process.poll() is None:
             for process in (*installed.process.children(recursive=True), installed.process):
                 with suppress(psutil.NoSuchProcess):
@@ -106,11 +121,29 @@ def installation(tmp_path):
 
 
 @pytest.fixture
-def page(installation):
+def installation(tmp_path):
+    with _installed(tmp_path) as installed:
+        yield installed
+
+
+@pytest.fixture(scope="module")
+def demo_store(tmp_path_factory):
+    """Running, and shared by a module's tests, as its first start takes most of a minute."""
+    with _installed(tmp_path_factory.mktemp("demo")) as installed:
+        installed.up("--demo")
+        yield installed
+
+
+@pytest.fixture(scope="module")
+def browser():
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
     need(chromium, "Chromium on the PATH")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-        yield browser.new_page(base_url=installation.url)
-        browser.close()
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def page(browser, installation):
+    with browser.new_context(base_url=installation.url) as context:
+        yield context.new_page()

@@ -10,19 +10,10 @@ from urllib.request import urlopen
 from playwright.sync_api import expect
 
 from marketplace.servers import is_serving
-from tests.marketplace.conftest import wait_for
+from tests.marketplace.conftest import sign_in_at, wait_for
 
 PASSWORD = "a long pass phrase"
 HEADER = "sku,title,price,cost,barcode\n"
-
-
-def sign_in(page, email, password):
-    page.context.clear_cookies()
-    page.goto("/accounts/login/")
-    page.fill("[name=login]", email)
-    page.fill("[name=password]", password)
-    page.get_by_role("button", name="Sign in").click()
-    expect(page.locator(".account-menu")).to_be_visible()
 
 
 def test_from_an_empty_store_to_a_new_shops_offer_on_a_shared_page(installation, page):
@@ -50,7 +41,7 @@ def test_from_an_empty_store_to_a_new_shops_offer_on_a_shared_page(installation,
     page.get_by_role("link", name="See your offers").click(timeout=120_000)
     expect(page.locator("tbody tr")).to_contain_text("Waiting for approval")
 
-    sign_in(page, "admin@example.com", PASSWORD)
+    sign_in_at(page, "admin@example.com", PASSWORD)
     page.goto("/dashboard/shops/")
     page.get_by_role("button", name="Approve New Shop").click()
     page.goto("/dashboard/")
@@ -62,37 +53,11 @@ def test_from_an_empty_store_to_a_new_shops_offer_on_a_shared_page(installation,
     page.get_by_role("link", name="Steel kettle").click()
     expect(page.locator(".offers .price")).to_have_text(["$19.50", "$20.00"])
 
-    sign_in(page, "owner@example.com", PASSWORD)
+    sign_in_at(page, "owner@example.com", PASSWORD)
     page.goto("/seller/new-shop/prices/")
     expect(page.locator("tbody tr")).to_contain_text("↓ $19.50")
     assert installation.stop(signal.SIGINT) == 0
     assert "Traceback" not in installation.output
-
-
-def test_the_demo_opens_trained_with_fresh_passwords_and_apart_from_the_store(installation, page):
-    installation.up("--demo")
-    passwords = dict(re.findall(r"(\S+@example\.com) +(\S+)", installation.output))
-    assert len(set(passwords.values())) == 3
-
-    sign_in(page, "admin@example.com", passwords["admin@example.com"])
-    page.goto("/dashboard/")
-    expect(page.locator("tbody tr", has_text="nightly").get_by_text("Promoted")).to_have_count(4)
-    sign_in(page, "owner@example.com", passwords["owner@example.com"])
-    page.goto("/seller/northgate-tech/prices/")
-    expect(page.locator("tbody tr").first).to_contain_text("your past sales")
-    sign_in(page, "shopper@example.com", passwords["shopper@example.com"])
-    expect(page.get_by_role("heading", name="Picked for you")).to_be_visible()
-    page.goto("/search/?q=laptop+16gb")
-    expect(page.get_by_text("Synthetic demo")).to_be_visible()
-    page.locator(".card", has_text="3 shops").first.click()
-    expect(page.locator(".offers li")).to_have_count(3)
-    page.wait_for_function("document.querySelector('.product img').naturalWidth > 0")
-    assert installation.stop(signal.SIGTERM) == 0
-
-    installation.up("--demo")
-    assert not [old for old in passwords.values() if old in installation.output]
-    installation.stop(signal.SIGINT)
-    assert len(installation.manage("export_reviews").stdout.splitlines()) == 1
 
 
 def test_up_restarts_a_dead_child_runs_only_once_and_leaves_nothing_when_killed(installation):
