@@ -33,7 +33,7 @@ def main() -> None:
         pictures = {
             "home": _shot(browser, f"{store}/", DESKTOP),
             "search": _shot(browser, store + SEARCH, DESKTOP),
-            "product": _shot(browser, product, (1280, 1400)),
+            "product": _shot(browser, product, (1280, 1700)),
             "compare": _shot(browser, f"{store}/compare/?ids={compared}", DESKTOP, scheme="dark"),
             "phones": _side_by_side(
                 _shot(browser, store + SEARCH, PHONE),

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from activity.browsing import RECENT_VIEWS, read_trail
 from activity.queries import DAYS_KEPT
 from recommend.hybrid import WEIGHTS, Entry, Parts, Ranking
-from recommend.lists import POPULARITY_SHARE
+from recommend.lists import POPULARITY_SHARE, TASTE_SHARE
 from search.live import live_catalog
 from storefront.cards import card_lists
 from storefront.departments import Outline, department_tiles
@@ -75,6 +75,7 @@ def ranking(request: HttpRequest) -> HttpResponse:
         "weights": WEIGHTS,
         "price_and_reviews": WEIGHTS.price + WEIGHTS.sentiment,
         "popularity_share": POPULARITY_SHARE,
+        "taste": TASTE_SHARE,
         "recent_views": RECENT_VIEWS,
         "query_days": DAYS_KEPT,
         "prior_ratings": PRIOR_RATINGS,
