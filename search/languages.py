@@ -53,14 +53,15 @@ _PLURALS = {
     "pt": ((r"[oa]es$", "ao"), (r"(?<=..[aeo])is$", "l"), (r"ns$", "m")),
     "es": ((r"(?<=[aeiou])ces$", "z"),),
     "tr": ((r"(?<=..)l[ae]ri?$", ""),),
-    "ar": ((r"(?<=...)(?:ات|ه)$", ""),),
+    "ar": ((r"(?<=...)(?:ات|ا|ه)$", ""),),
 }
 _ENGLISH_ENDING = re.compile(
     "(?:(ing)|(ed)|([eo]r)|(ion)|(al)|(ive)|(ness)|(ful)|(able)|(ic)|(ment)|(ant|ent))s?$"
 )
 _LONGEST_PLURAL = 9
+_SHORTEST_STEM = 3  # of a long word: Snowball leaves "ca" of Turkish "çanta"
 # In every store: Arabic's article, and Sorani's.
-_ARTICLE = re.compile("^(?:[وب]?ال|لل)(?:ال)?(?=...)|(?<=...)هك(?:ه|ان)$")
+_ARTICLE = re.compile("^(?:و?ال|لل|بال(?!ون))(?:ال(?=...))?(?=..)|(?<=...)هك(?:ه|ان)$")
 
 
 class _Stemmer:
@@ -68,6 +69,8 @@ class _Stemmer:
         self._snowball = None
         with suppress(KeyError):
             self._snowball = Stemmer.Stemmer(code, 0)
+        # Without an article, Snowball takes the first letter of many nouns for a preposition.
+        self._guard = "ال" if code == "ar" else ""
         self._lock = threading.Lock()  # Snowball holds state
         self._plurals = [(re.compile(pattern), to) for pattern, to in _PLURALS.get(code, ())]
         self._any_plural = re.compile("|".join(each.pattern for each, _ in self._plurals) or "$^")
@@ -79,7 +82,8 @@ class _Stemmer:
         if not self._snowball:
             return word
         with self._lock:
-            return str(self._snowball.stemWord(word))
+            stem = str(self._snowball.stemWord(self._guard + word)).removeprefix(self._guard)
+        return word if len(stem) < _SHORTEST_STEM < len(word) - 1 else stem
 
 
 class Language:

@@ -119,7 +119,8 @@ def _unless_after_measure(times: re.Match[str]) -> str:
 
 def _without_fractions(text: str) -> str:
     """Halves, quarters and so on, as in "1-1/2". Not "12/2" or "8/16", which are two numbers."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for below in _DENOMINATOR.finditer(text):
         above = _BEFORE_THE_SLASH.search(text, max(done, below.start() - 8), below.start())
         if above and (fraction := int(above[2]) / int(below[1])) < 1:

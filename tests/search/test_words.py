@@ -89,6 +89,7 @@ def test_what_differs_stays_different():
         ("ru", "Синий шкаф", "синего шкафа"),
         ("ru", "Чехол Apple Watch", "watches"),
         ("ar", "ساعة ذكية", "الساعات الذكية"),
+        ("ar", "كاميرا", "الكاميرات"),
         ("ar", "فستان أحمر", "الفستان الاحمر"),
         ("ar", "ألعاب أطفال", "الألعاب للأطفال"),
         ("ar", "سماعة Sony Headphone", "headphones"),
@@ -103,6 +104,15 @@ def test_a_word_is_found_in_its_other_forms_without_respelling(language, title, 
     store = Store(title, "Other", language=language)
     found = find(store.index, query, exact=True)
     assert (found.scores.ids.tolist(), found.unknown) == ([0], ())
+
+
+def test_arabic_nouns_keep_their_first_letter():
+    store = Store("فستان", "بستان", "وسادة", "قميص سادة", "بالونات", language="ar")
+    assert [store(query) for query in ("فستان", "الوسادة", "بالون")] == [
+        ["فستان"],
+        ["وسادة"],
+        ["بالونات"],
+    ]
 
 
 def test_stemming_is_that_of_the_store():
