@@ -43,6 +43,9 @@ class Phrase(NamedTuple):
         return Phrase(self.facts[keep], self.is_whole[keep])
 
 
+NO_PHRASE = Phrase(np.zeros(0, np.int32), np.zeros(0, bool))
+
+
 def value_key(label: str) -> str:
     return plain_option("", label)[1]
 
@@ -95,7 +98,7 @@ class Glossary:
         measures = list(map(leading_measure, phrases))
         flat = [token for phrase in phrases for token in (*phrase, "")]
         lengths = [len(phrase) + 1 for phrase in phrases]
-        new_terms = np.where(np.fromiter(map(bool, flat), bool), self._terms(flat), _GAP)
+        new_terms = np.where(np.fromiter(map(bool, flat), bool), _terms(flat, self.language), _GAP)
         labels = [fact.label.encode(errors="replace") for fact in facts]
         keys = _appended(self.keys, [fact.key for fact in facts])
         all_terms = np.append(self.terms, new_terms)
@@ -138,10 +141,12 @@ class Glossary:
 
     def holding(self, phrase: Tokens) -> Phrase:
         """Side by side and in order, though a unit may be left out: "256 ssd"."""
-        sought = self._terms(phrase)
+        sought = [_term(token, self.language) for token in phrase]
         first, last = (
             self.terms.searchsorted(sought[0], side, self.term_order) for side in ("left", "right")
         )
+        if first == last:
+            return NO_PHRASE
         starts = self.term_order[first:last]
         ends = starts + 1
         for token, term in zip(phrase[1:], sought[1:], strict=True):
@@ -162,11 +167,17 @@ class Glossary:
             return tuple(name_words(name, self.language))
         return tokens.__wrapped__(label, self.language)
 
-    def _terms(self, phrase: Sequence[str]) -> Ints:
-        return terms(list(map(plain_word, phrase)), self.language)
-
 
 _name_finder = lru_cache(maxsize=1)(NameFinder)
+
+
+def _terms(phrase: Sequence[str], language: str) -> Ints:
+    return terms(list(map(plain_word, phrase)), language)
+
+
+@lru_cache(maxsize=10_000)
+def _term(token: str, language: str) -> np.uint64:
+    return np.uint64(_terms([token], language)[0])
 
 
 def _appended(array: Array, values: Any) -> Array:

@@ -40,6 +40,7 @@ def name_words(label: str, language: str) -> list[str]:
 class NameFinder:
     def __init__(self, labels: Sequence[str], language: str) -> None:
         self._language = language
+        self._having = lru_cache(maxsize=10_000)(self._find_having)
         self._exactly: dict[int, set[int]] = defaultdict(set)
         self._loosely: dict[str, set[int]] = defaultdict(set)
         self._by_initials: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
@@ -65,7 +66,7 @@ class NameFinder:
         spelled_out = {each for each, parts in alike if all(map(str.startswith, typed, parts))}
         return self._having("".join(typed), False) or spelled_out
 
-    def _having(self, word: str, loosely: bool) -> set[int]:
+    def _find_having(self, word: str, loosely: bool) -> set[int]:
         found: set[int] = set()
         for term in terms([word, plain_option(word, "")[0]], self._language).tolist():
             found.update(self._exactly.get(term, ()))

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.arrays import Ints
 from search.specs.bounds import Limit, PriceRange, read_limit, read_price_range
-from search.specs.glossary import Glossary, Phrase, hashed
+from search.specs.glossary import NO_PHRASE, Glossary, Phrase, hashed
 from search.specs.measures import Measure, Tokens, is_amount, sole_measure, tokens
 
 _PIECE = re.compile(r"(?:[^\s,;:=،]|(?<=\d),(?=\d)|(?<=[<>])=)+")
@@ -19,7 +19,6 @@ _LONGEST_STRETCH = 7
 _LONGEST_NAME = 3
 _SHORTEST_PART, _LONGEST_PART = 3, 12
 _EXAMPLES = 10
-_NOTHING = Phrase(np.zeros(0, np.int32), np.zeros(0, bool))
 _BARE = hashed("")
 
 
@@ -32,7 +31,7 @@ class Reading:
     text: str
     merit: float
     price: PriceRange | None = None
-    phrase: Phrase = _NOTHING
+    phrase: Phrase = NO_PHRASE
     value: Tokens = ()
     named: frozenset[int] = frozenset()  # the attributes that its words may name
     # If nothing has the value, the attributes that have others like it.
