@@ -80,7 +80,7 @@ def rank(
     return Ranking(entries, len(ids))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)  # the present shelf, and the settled one
 def merit(shelf: Shelf) -> Floats:
     """By product id, what price and sentiment add to the score."""
     price, sentiment = _parts(shelf)

@@ -49,11 +49,11 @@ class Lists:
         """What can be bought now and is new to the shopper. A stranger gets what is popular."""
         seen = self.history.products.ids
         if not self.is_personal:
-            ids, interest = popular_across_departments(self._recommender, self.shelf)
-            new = ~np.isin(ids, seen)
+            ids, interest = popular_across_departments(self._recommender, self.shelf.settled)
+            new = ~np.isin(ids, seen) & self.shelf.buyable[ids]
             return rank(self.shelf, Scores(ids[new], interest[new]), limit=limit, offset=offset)
         wanted = max(_POPULAR_CANDIDATES, offset + limit) + len(seen)
-        popular = most_popular(self._recommender, self.shelf)[:wanted]
+        popular = most_popular(self._recommender, self.shelf.settled)[:wanted]
         ids = np.setdiff1d(np.concatenate([self._leads.ids, popular]), seen)
         ids = ids[look_up(self.shelf.buyable, ids)]
         return self._recommended(ids, limit, offset)

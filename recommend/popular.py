@@ -13,6 +13,7 @@ from search.neighbours import NO_SCORES, Scores
 from search.shelf import Shelf
 
 _STAND_IN_EVENTS = 20_000
+_ROOM = 4096
 _PER_DEPARTMENT = 200
 # Each product counts this much less than the one before it in its department.
 _REPEAT_DISCOUNT = 0.93
@@ -22,7 +23,7 @@ _DEPARTMENT_SHARE = 0.6
 
 def stand_in(shelf: Shelf) -> Recommender:
     """With no model, a history still leads on by text, and raw counts show what is popular."""
-    return _stand_in(shelf, minute=int(time.monotonic() / 60))
+    return _stand_in(shelf.settled, minute=int(time.monotonic() / 60))
 
 
 @lru_cache(maxsize=1)
@@ -43,9 +44,13 @@ def most_popular(recommender: Recommender, shelf: Shelf) -> Ints:
     return ids[np.argsort(-keys, kind="stable")]
 
 
-@lru_cache(maxsize=1)
 def popularity(recommender: Recommender, size: int) -> Floats:
-    """By product id, a stranger's taste."""
+    """By product id, a stranger's taste. It has room to spare, so that new products keep it."""
+    return _popularity(recommender, size + -size % _ROOM)
+
+
+@lru_cache(maxsize=1)
+def _popularity(recommender: Recommender, size: int) -> Floats:
     return softened(_interest(recommender, np.arange(size))).astype(np.float32)
 
 

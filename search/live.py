@@ -19,7 +19,7 @@ from search.index import GONE, Index
 from search.indexing import postings_in_memory
 from search.postings import Postings, merged
 from search.reading import best_offers, product_texts, search_settings, shelf_rows
-from search.shelf import Shelf
+from search.shelf import LARGE_CATALOG, Shelf
 from search.specs.table import Specs, SpecsReader
 
 Change = tuple[int, int, bool]  # its id, its product, and whether that was reworded
@@ -27,8 +27,7 @@ Change = tuple[int, int, bool]  # its id, its product, and whether that was rewo
 _PATIENCE_SECONDS = 0.25
 _MANY_CHANGES = 1000
 # Any change makes work in proportion to the catalog, so a large one takes its changes in batches.
-_LARGE_CATALOG = 100_000
-_SECONDS_BETWEEN_BATCHES = 0.5
+_SECONDS_BETWEEN_BATCHES = 1
 
 live_base = LiveModel("search", Base.stored)
 
@@ -102,7 +101,7 @@ class LiveCatalog:
         """Up to date with every committed change, at the cost of one small query.
 
         While another thread is reading in a large import, it is the snapshot from before.
-        So it is, in a large catalog, for half a second after a change.
+        So it is, in a large catalog, for a second after a change.
         """
         stored, earlier = live_base.get(), self._snapshot
         if earlier and time.monotonic() < self._resting_until:
@@ -117,7 +116,7 @@ class LiveCatalog:
                 if (newer := self._on(live_base.get())) is not snapshot:
                     snapshot, changes = newer, newer.later_changes()
             self._snapshot = snapshot.with_changes(changes)
-            if changes and len(snapshot.shelf.rows) > _LARGE_CATALOG:
+            if changes and len(snapshot.shelf.rows) > LARGE_CATALOG:
                 self._resting_until = time.monotonic() + _SECONDS_BETWEEN_BATCHES
             return self._snapshot
         finally:

@@ -1,14 +1,14 @@
 """What ranking and filtering need to know about every product, in arrays by product id."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from catalog.categories import Tree, category_tree
+from catalog.categories.tree import CategoryRow, Tree, category_rows, tree_of
 from catalog.models import Offer
-from core.arrays import Array, Floats, Ints, Mask
+from core.arrays import Array, Floats, Ints, Mask, look_up
 from search.links import Links, Pairs
 from shops.models import Shop
 
@@ -28,6 +28,7 @@ ROW = np.dtype(
 FIELDS: tuple[str, ...] = ROW.names or ()
 # Of a shop's best offer of a product. Its condition is a place in CONDITIONS.
 TERMS = np.dtype([("price", "i8"), ("in_stock", "?"), ("condition", "i1")])
+LARGE_CATALOG = 100_000
 CONDITIONS: list[str] = Offer.Condition.values
 
 
@@ -49,16 +50,30 @@ def as_rows(products: Iterable[tuple[Any, ...]]) -> tuple[Ints, Array]:
 class Shelf:
     """Never changed once made, so requests on other threads can keep using it."""
 
-    def __init__(self, rows: Array, shops: Links) -> None:
+    def __init__(
+        self, rows: Array, shops: Links, settled: "Shelf | None" = None, drift: int = 0
+    ) -> None:
         self.rows = rows
         self.shops = shops  # noted with their TERMS
+        self._settled, self._drift = settled, drift
+
+    @property
+    def settled(self) -> "Shelf":
+        """For what is dear to work out and slow to change, such as the most popular products.
+
+        In a large catalog it is an earlier shelf, until one product in a thousand has changed.
+        """
+        return self._settled or self
 
     def updated(self, products: Iterable[tuple[Any, ...]], offers: Pairs) -> "Shelf":
         ids, values = as_rows(products)
         rows = np.zeros(max(len(self.rows), ids.max(initial=0) + 1), ROW)
         rows.view(np.uint8)[: self.rows.nbytes] = self.rows.view(np.uint8)
         rows[ids] = values
-        return Shelf(rows, self.shops.updated(ids, offers))
+        drift, shops = self._drift + len(ids), self.shops.updated(ids, offers)
+        if len(rows) > LARGE_CATALOG and drift * 1000 < len(rows):
+            return Shelf(rows, shops, self.settled, drift)
+        return Shelf(rows, shops)
 
     def in_categories(self, category_ids: Iterable[int]) -> Mask:
         wanted = np.zeros(len(self._products_by_category), bool)
@@ -98,6 +113,10 @@ class Shelf:
     @cached_property
     def usual_log_price(self) -> Floats:
         """By category id."""
+        if self._settled and self.tree is self._settled.tree:
+            return look_up(
+                self._settled.usual_log_price, np.arange(len(self._products_by_category))
+            )
         sums = np.bincount(self.categories, np.log(self.prices.clip(min=1), dtype=np.float32))
         return np.asarray(sums / self._products_by_category.clip(min=1))
 
@@ -109,21 +128,12 @@ class Shelf:
 
     @cached_property
     def tree(self) -> Tree:
-        return category_tree(dict(enumerate(self._products_by_category.astype(int).tolist())))
+        return _tree(category_rows(), tuple(self._products_by_category.tolist()))
 
     @cached_property
     def ancestors(self) -> Ints:
         """By depth and category id, the category above it or itself. 0 where it is not so deep."""
-        trails = [(branch, branch.trail()) for branch in self.tree.branches.values()]
-        depth = max((len(trail) for _, trail in trails), default=1)
-        width = len(self._products_by_category)
-        columns = [[0] * depth] * width
-        for branch, trail in trails:
-            column = [each.id for each in trail] + [0] * (depth - len(trail))
-            for id_ in (branch.id, *branch.former_ids):
-                if id_ < width:
-                    columns[id_] = column
-        return np.array(columns).T
+        return _ancestors(self.tree, len(self._products_by_category))
 
     @cached_property
     def departments(self) -> Ints:
@@ -132,4 +142,23 @@ class Shelf:
 
     @cached_property
     def _products_by_category(self) -> Array:
-        return np.bincount(self.categories, self.listed)
+        return np.bincount(self.categories[self.listed], minlength=self.categories.max() + 1)
+
+
+@lru_cache(maxsize=1)
+def _tree(categories: tuple[CategoryRow, ...], products: tuple[int, ...]) -> Tree:
+    """The same tree while only prices and stock change, so that what follows from it is kept."""
+    return tree_of(categories, dict(enumerate(products)))
+
+
+@lru_cache(maxsize=1)
+def _ancestors(tree: Tree, width: int) -> Ints:
+    trails = [(branch, branch.trail()) for branch in tree.branches.values()]
+    depth = max((len(trail) for _, trail in trails), default=1)
+    columns = [[0] * depth] * width
+    for branch, trail in trails:
+        column = [each.id for each in trail] + [0] * (depth - len(trail))
+        for id_ in (branch.id, *branch.former_ids):
+            if id_ < width:
+                columns[id_] = column
+    return np.array(columns).T

@@ -6,12 +6,12 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
+from catalog.categories import Tree
 from core.arrays import Ints
 from core.money import store_currency
 from search.live import Snapshot
 from search.neighbours import NO_SCORES, Scores
 from search.query import Found, find
-from search.shelf import Shelf
 from search.specs.measures import tokens
 from search.specs.nearest import MOST_WISHES, Nearest, meeting
 from search.specs.parsing import Parser, pieces_of
@@ -102,7 +102,7 @@ def _wishes(catalog: Snapshot, pieces: Sequence[str]) -> list[Wish]:
     readings = list(Parser(glossary, store_currency().code, synonyms).readings(pieces))
     if not readings:
         return []
-    categories = _category_keys(catalog.shelf, glossary.language)
+    categories = _category_keys(catalog.shelf.tree, glossary.language)
     return Judge(catalog.index, catalog.specs, pieces, categories).wishes(readings)[:MOST_WISHES]
 
 
@@ -122,8 +122,8 @@ def _explained(wishes: Sequence[Wish]) -> int:
 
 
 @lru_cache(maxsize=1)
-def _category_keys(shelf: Shelf, language: str) -> frozenset[bytes]:
-    return frozenset(category_key(branch.name, language) for branch in shelf.tree.branches.values())
+def _category_keys(tree: Tree, language: str) -> frozenset[bytes]:
+    return frozenset(category_key(branch.name, language) for branch in tree.branches.values())
 
 
 @lru_cache(maxsize=1)

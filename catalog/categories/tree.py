@@ -1,12 +1,15 @@
 """The category tree as pages read it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.utils.text import slugify
 
 from catalog.categories.names import SEPARATOR
 from catalog.models import Category
+
+CategoryRow = tuple[Any, ...]
 
 
 @dataclass(eq=False)
@@ -39,7 +42,7 @@ class Branch:
             yield from child.ids()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tree:
     departments: list[Branch]
     branches: dict[int, Branch]
@@ -57,8 +60,20 @@ class Tree:
 
 def category_tree(products_by_category: Mapping[int, int], *, with_empty: bool = False) -> Tree:
     """The categories that hold a product, the fullest first."""
+    return tree_of(category_rows(), products_by_category, with_empty=with_empty)
+
+
+def category_rows() -> tuple[CategoryRow, ...]:
     fields = ("id", "name", "parent", "is_signpost", "successor")
-    rows = list(Category.objects.order_by("id").values_list(*fields))
+    return tuple(Category.objects.order_by("id").values_list(*fields))
+
+
+def tree_of(
+    rows: Sequence[CategoryRow],
+    products_by_category: Mapping[int, int],
+    *,
+    with_empty: bool = False,
+) -> Tree:
     branches = {id_: Branch(id_, name, None) for id_, name, _, signpost, _ in rows if not signpost}
     successors = {}
     for id_, _, parent_id, is_signpost, successor_id in rows:

@@ -1,6 +1,7 @@
 import pytest
 
 from recommend.hybrid import WEIGHTS
+from search.live import live_catalog
 
 TWINS = (
     "sku,title,price,barcode\n1,Kettle alpha,20,5901234123457\n2,Kettle omega,20,4006381333931\n"
@@ -55,3 +56,15 @@ def test_the_score_is_the_weighted_sum_of_normalised_parts(operator, client):
         assert all(0 <= part <= 1 for part in parts.values())
         weighted = sum(weight * parts[name] for name, weight in WEIGHTS._asdict().items())
         assert each["score"] == pytest.approx(weighted)
+
+
+def test_in_a_large_catalog_what_sells_out_leaves_the_popular_list_at_once(
+    operator, client, monkeypatch
+):
+    monkeypatch.setattr("search.shelf.LARGE_CATALOG", 1)
+    operator.catalog("a", [{"sku": f"m{n}", "title": "Mug", "price": 50} for n in range(1100)])
+    assert titles(client, LISTS[1])[:2] == ["Kettle alpha", "Kettle omega"]
+    operator.catalog("a", "sku,stock\n1,0\n")
+    assert titles(client, LISTS[1])[:2] == ["Kettle omega", "Mug"]
+    shelf = live_catalog.get().shelf
+    assert shelf.settled is not shelf
