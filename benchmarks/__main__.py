@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from benchmarks.datasets.files import require_datasets
 from benchmarks.figures import Figure
-from benchmarks.isolation import measure_in_new_store
+from benchmarks.isolation import measure_in_new_stores
 
 NAMES = ("import", "matching", "search", "pages", "recommend", "sentiment", "pricing")
 
@@ -21,7 +21,7 @@ def main() -> int:
 
     results = {}
     for name in [options.name] if options.name else NAMES:
-        results[name] = measure_in_new_store(name)
+        results[name] = measure_in_new_stores(name)
         if not options.json:
             print(name, *map(_line, results[name]), sep="\n", flush=True)
     if options.json:

@@ -1,4 +1,4 @@
-"""Each benchmark gets a process and a throwaway store of its own."""
+"""Each part of a benchmark gets a process and a throwaway store of its own."""
 
 import importlib
 import multiprocessing
@@ -10,18 +10,33 @@ import django
 
 from benchmarks.figures import Figure
 
-_MODULES = {"import": "importing"}  # a keyword cannot name a module
+# Each part is a module, then what its `measure` takes. Any other benchmark is one module.
+_PARTS = {
+    "import": [("importing",)],
+    "search": [
+        ("search",),
+        ("specifications", "flipkart"),
+        ("specifications", "laptops1303"),
+        ("search_at_scale",),
+    ],
+}
 
 
-def measure_in_new_store(name: str) -> list[Figure]:
+def measure_in_new_stores(name: str) -> list[Figure]:
+    return [
+        figure for part in _PARTS.get(name, [(name,)]) for figure in measure_in_new_store(*part)
+    ]
+
+
+def measure_in_new_store(module: str, *arguments: str) -> list[Figure]:
     with (
         TemporaryDirectory(prefix="marketplace-benchmark-") as home,
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process,
     ):
-        return process.submit(_measure, name, home).result()
+        return process.submit(_measure, home, module, *arguments).result()
 
 
-def _measure(name: str, home: str) -> list[Figure]:
+def _measure(home: str, module: str, *arguments: str) -> list[Figure]:
     os.environ.update(
         DJANGO_SETTINGS_MODULE="marketplace.settings",
         MARKETPLACE_HOME=home,
@@ -33,4 +48,4 @@ def _measure(name: str, home: str) -> list[Figure]:
         REDIS_URL="",
     )
     django.setup()
-    return list(importlib.import_module(f"benchmarks.{_MODULES.get(name, name)}").measure())
+    return list(importlib.import_module(f"benchmarks.{module}").measure(*arguments))

@@ -1,6 +1,7 @@
 """Searches of the synthetic catalog: real, generated and misspelled, some with filters."""
 
 import random
+from collections.abc import Callable
 from typing import NamedTuple
 
 from benchmarks.datasets.files import read
@@ -35,7 +36,7 @@ def varied_searches(count: int, seed: int) -> list[Search]:
         value = chance.choice(SPECIFICATIONS[name])
         return chance.choice([f"{name} {value}", f"{value} {name}", value, "under 25"])
 
-    kinds = [
+    kinds: list[Callable[[], str]] = [
         lambda: typed.iloc[chance.randrange(len(typed))],
         lambda: typos.iloc[chance.randrange(len(typos))],
         lambda: title_words(chance.randint(2, 3)),
