@@ -11,7 +11,7 @@ import django
 from benchmarks.figures import Figure
 
 # Each part is a module, then what its `measure` takes. Any other benchmark is one module.
-_PARTS = {
+_PARTS: dict[str, list[tuple[str, ...]]] = {
     "import": [("importing",)],
     "search": [
         ("search",),

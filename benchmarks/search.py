@@ -31,7 +31,7 @@ def measure() -> Iterator[Figure]:
         results = client.get("/api/v1/search/", {"q": query, "limit": "10"}).json()["results"]
         return [skus[result["id"]] for result in results]
 
-    peers = {"scikit-learn TF-IDF cosine": _tfidf_cosine(products), "tantivy BM25": _bm25(products)}
+    peers = {"scikit-learn TF-IDF cosine": tfidf_cosine(products), "tantivy BM25": _bm25(products)}
     typed = read("homedepot-search/queries").query("split == 'test'")
     typos = read("homedepot-search/queries_typo")
     for name, queries, target in (
@@ -87,7 +87,7 @@ def _dcg(gains: Sequence[float]) -> float:
     return float(sum(gain / np.log2(rank + 1) for rank, gain in enumerate(gains, 1)))
 
 
-def _tfidf_cosine(products: pd.DataFrame) -> Search:
+def tfidf_cosine(products: pd.DataFrame) -> Search:
     vectorizer = TfidfVectorizer(stop_words="english")
     by_term = vectorizer.fit_transform(products.title).T.tocsr()
     ids = products.product_id.to_numpy()

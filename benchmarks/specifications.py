@@ -9,7 +9,7 @@ from django.test import Client
 from benchmarks.commands import load, product_ids, train
 from benchmarks.datasets.laptops import catalogs
 from benchmarks.figures import Figure
-from benchmarks.search import Search, _tfidf_cosine
+from benchmarks.search import Search, tfidf_cosine
 
 QUERIES = 200
 TEST_SEED = 0  # the rules were worked out on the queries of seeds 1 and 2
@@ -34,7 +34,7 @@ def measure(name: str, seed: int = TEST_SEED) -> Iterator[Figure]:
         share_right(ours, queries),
         "scikit-learn TF-IDF cosine",
         share_right(
-            _tfidf_cosine(pd.DataFrame({"product_id": laptops.rows.sku, "title": texts})), queries
+            tfidf_cosine(pd.DataFrame({"product_id": laptops.rows.sku, "title": texts})), queries
         ),
         target=0.95,
     )

@@ -56,7 +56,7 @@ def answer(
     matches = found.scores
     if among is not None:
         keep = np.isin(matches.ids, among, kind="table")
-        matches = Scores(*(each[keep] for each in matches))
+        matches = Scores(matches.ids[keep], matches.values[keep])
     read = Answer(matches, pieces, wishes, (), corrections, found.unknown)
     if not wishes:
         return read
