@@ -149,8 +149,8 @@ class Interpretation:
         for at in [at for at in plain if len(plain) <= _MANY_WORDS or not self.read_as[at]]:
             self._read_split(at, anywhere=False)
             self._read_compounds(at, any_start=False)
-        in_codes = {at for span, _ in self.codes for at in span}
-        doubted = [at for at in plain if at not in in_codes and self._count(at) < _RARE]
+        sure = {at for span, _ in self.codes for at in span} | set(np.flatnonzero(self.is_unit))
+        doubted = [at for at in plain if at not in sure and self._count(at) < _RARE]
         for at in doubted[:_MOST_RESPELLED]:
             self._guess(at, exact=exact)
             if not self.read_as[at]:

@@ -76,7 +76,9 @@ def _costs(index: Index, word: str, edits: int) -> dict[str, float]:
     costs, sound = {}, _sound(word)
     for postings in index.segments:
         for near, distance in postings.speller.near(word, edits).items() if edits else ():
-            if distance > _edits_for(near):
+            if distance > _edits_for(near) or len(near) < _SHORTEST:
+                continue
+            if distance > 1 and near[0] not in word[:2]:  # a jacket is no bucket
                 continue
             alike = _SAME_START * (near[0] == word[0]) + _SAME_SOUND * (_sound(near) == sound)
             costs[near] = _EDIT_COST * distance - alike - _SLIP * _is_slip(word, near, distance)

@@ -233,3 +233,9 @@ def test_a_product_is_found_by_its_published_variants_only(operator, search):
         )
     assert [search(query) for query in ("turquoise", "lagoon", "4006381333931")] == [["Shirt"]] * 3
     assert [search(query) for query in ("magenta", "prototype", "5901234123457")] == [[]] * 3
+
+
+def test_what_the_store_lacks_is_not_respelled_into_something_else(operator, client):
+    load(operator, [{"title": "Bucket hat", "model": "AD-20"}, {"title": "Phone Max"}])
+    for query in ("jacket", "dad", "phone 5000 mAh"):
+        assert client.get("/api/v1/search/", {"q": query}).json()["corrections"] == {}
