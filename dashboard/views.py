@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import admin_required, signed_in_user
 from core.errors import RefusalError
+from core.origin import origin_of
 from dashboard.overview import find_shops, model_states, shop_rows
 from runs.models import ModelRun
 from runs.registry import model_kinds
@@ -89,7 +90,7 @@ def shop(request: HttpRequest, slug: str) -> HttpResponse:
                 signed_in_user(request),
                 form.cleaned_data["email"],
                 Membership.Role.OWNER,
-                site=request.build_absolute_uri("/"),
+                site=origin_of(request),
             )
     context = {
         "shop": found,

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import View, signed_in_user
 from core.errors import RefusalError
+from core.origin import origin_of
 from shops import invitations
 from shops.access import member_required, owner_required
 from shops.forms import Form
@@ -53,7 +54,7 @@ def team(request: HttpRequest, shop: Shop) -> HttpResponse:
     form, link = InvitationForm(request), ""
     if form.is_valid():
         with form.showing_refusal("email"):
-            site = request.build_absolute_uri("/")
+            site = origin_of(request)
             link = invitations.invite(shop, signed_in_user(request), **form.cleaned_data, site=site)
     context = {
         "shop": shop,

@@ -1,13 +1,13 @@
 from collections.abc import Iterable
 from xml.sax.saxutils import escape
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
+from core.origin import origin_of
 from storefront.crawlers import sitemaps
 
 _PRIVATE = (
@@ -28,7 +28,7 @@ def robots(request: HttpRequest) -> HttpResponse:
             f"Allow: {folder}*?page=",
             f"Disallow: {folder}*?page=*&",
         )
-    lines += "", f"Sitemap: {_origin(request)}{reverse('sitemap')}", ""
+    lines += "", f"Sitemap: {origin_of(request)}{reverse('sitemap')}", ""
     return HttpResponse("\n".join(lines), "text/plain; charset=utf-8")
 
 
@@ -49,18 +49,10 @@ def sitemap_part(request: HttpRequest, kind: str, number: int) -> HttpResponse:
 
 
 def _listing(request: HttpRequest, root: str, item: str, paths: Iterable[str]) -> HttpResponse:
-    origin = _origin(request)
+    origin = origin_of(request)
     items = "".join(f"<{item}><loc>{escape(origin + path)}</loc></{item}>\n" for path in paths)
     return HttpResponse(
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{items}</{root}>\n',
         "application/xml; charset=utf-8",
     )
-
-
-def _origin(request: HttpRequest) -> str:
-    """A public host is behind an HTTPS proxy, though the proxy reaches us by plain HTTP."""
-    secure = f"https://{request.get_host()}"
-    if secure in settings.CSRF_TRUSTED_ORIGINS:
-        return secure
-    return request.build_absolute_uri("/").removesuffix("/")

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from activity.browsing import record_view
+from core.origin import origin_of
 from shops.delivery.destination import destination_of
 from storefront.cards import cards, picture_url, product_url
 from storefront.product import reviews
@@ -39,7 +40,7 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
     branch = lists.shelf.tree.branches.get(found.category_id or 0)
     photographer = _photographer(choice, chosen)
     pictures = photographer.pictures if photographer else shown.wording.pictures
-    origin = f"{request.scheme}://{request.get_host()}"
+    origin = origin_of(request)
     alt = _("Picture %(number)s")
     context = {
         "product": found,
