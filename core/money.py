@@ -34,17 +34,25 @@ class Currency:
         return _display(self, minor, language(), minor % 10**self.decimals > 0)
 
 
-@lru_cache(maxsize=20_000)
 def _display(currency: Currency, minor: int, code: str, with_fraction: bool) -> str:
-    locale, amount = locale_of(code), Decimal(currency.plain(minor))
+    digits = f"{abs(minor):0{currency.decimals + 1}}"
+    return _shape(currency, "-" * (minor < 0) + "1" * len(digits), code, with_fraction).format(
+        *digits
+    )
+
+
+@lru_cache(maxsize=1000)
+def _shape(currency: Currency, ones: str, code: str, with_fraction: bool) -> str:
+    """With a gap for each digit. Babel is slow, and writes amounts of one length alike."""
+    locale, amount = locale_of(code), Decimal(currency.plain(int(ones)))
     whole = (
         None if with_fraction else locale.currency_formats["standard"].pattern.replace(".00", "")
     )
     text = format_currency(amount, currency.code, whole, locale, currency_digits=with_fraction)
     symbol = get_currency_symbol(currency.code, locale)
     if locale.text_direction == "rtl" and symbol[0].isascii() and symbol[0].isalpha():
-        return text.replace(symbol, f"{symbol}\N{LEFT-TO-RIGHT MARK}")  # or US$ shows as $US
-    return text
+        text = text.replace(symbol, f"{symbol}\N{LEFT-TO-RIGHT MARK}")  # or US$ shows as $US
+    return text.replace("1", "{}")
 
 
 _currency = lru_cache(Currency)

@@ -1,8 +1,9 @@
 from decimal import Decimal
 
 import pytest
-from babel.numbers import format_decimal
+from babel.numbers import format_currency, format_decimal
 from django.core.management.base import CommandError
+from django.utils.translation import override
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -68,3 +69,12 @@ def test_the_currency_is_fixed_once_the_store_exists(operator, settings):
     settings.CURRENCY = "JPY"
     with pytest.raises(CommandError, match="keeps its money in USD"):
         operator.catalog("a", "sku,title,price\n1,Mug,500\n")
+
+
+@given(CURRENCIES, st.integers(-(10**14), 10**14), st.sampled_from(["en", "de", "hi", "ar"]))
+def test_pages_write_an_amount_as_its_locale_does(currency, minor, code):
+    expected = format_currency(Decimal(currency.plain(minor)), currency.code, locale=code)
+    with override(code):
+        assert currency.display(minor).replace("\N{LEFT-TO-RIGHT MARK}", "") == expected.replace(
+            "\N{LEFT-TO-RIGHT MARK}", ""
+        )
