@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.money import store_currency
-from storefront.cards import picture_url
+from storefront.cards import Card, picture_url
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "example": "12.99"})
@@ -47,6 +47,11 @@ class CardSerializer(SummarySerializer):
     shop_name = serializers.CharField(help_text="The shop that asks this price.")
     score = serializers.FloatField(help_text="The weighted sum of the parts.")
     parts = PartsSerializer()
+
+    def to_representation(self, card: Card) -> dict[str, Any]:
+        """A card's values are plain already, and a field for each would take ten times as long."""
+        plain = {name: getattr(card, name) for name in self._declared_fields}
+        return plain | {"price": store_currency().plain(card.price), "parts": card.parts._asdict()}
 
 
 class ListSerializer(serializers.Serializer[Any]):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -51,6 +52,15 @@ class AskingSerializer(serializers.Serializer[Any]):
         min_value=1, max_value=5, required=False, label=_("Rating"), help_text="The fewest stars."
     )
     in_stock = serializers.BooleanField(default=False, label=_("In stock"))
+
+    def get_fields(self) -> dict[str, Any]:
+        """Making a field costs more than checking it, so those that were not sent are left out."""
+        sent = getattr(self, "initial_data", self._declared_fields)
+        return {
+            name: deepcopy(each)
+            for name, each in self._declared_fields.items()
+            if name in sent or name not in AskingSerializer._declared_fields
+        }
 
     def validate_category(self, category_id: int) -> Any:
         tree: Tree = self.context["tree"]
