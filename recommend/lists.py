@@ -1,13 +1,13 @@
 """The store's lists for one shopper: each finds its candidates, and `hybrid.rank` orders them."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from catalog.models import Product
 from core.arrays import Floats, Ints, look_up, scaled_to_one
-from recommend.collaborative.recommender import History, Recommender
+from recommend.collaborative.recommender import PRODUCTS_HEEDED, History, Recommender
 from recommend.collaborative.settings import RecommendSettings
 from recommend.hybrid import PAGE_SIZE, Ranking, rank
 from recommend.popular import (
@@ -18,6 +18,7 @@ from recommend.popular import (
     stand_in,
 )
 from runs.live import LiveModel
+from search.base import Base
 from search.live import Snapshot, live_catalog
 from search.neighbours import Scores, total
 from search.query import find
@@ -28,6 +29,7 @@ TASTE_SHARE = 0.1
 POPULARITY_SHARE = 0.05
 _POPULAR_CANDIDATES = 200
 _SIMILAR_CANDIDATES = 50
+_HISTORIES_REMEMBERED = 200
 
 live_recommender = LiveModel(
     "recommend", lambda fitted: Recommender.stored(fitted.arrays, RecommendSettings(**fitted.facts))
@@ -54,13 +56,13 @@ class Lists:
             return rank(self.shelf, Scores(ids[new], interest[new]), limit=limit, offset=offset)
         wanted = max(_POPULAR_CANDIDATES, offset + limit) + len(seen)
         popular = most_popular(self._recommender, self.shelf.settled)[:wanted]
-        ids = np.setdiff1d(np.concatenate([self._leads.ids, popular]), seen)
-        ids = ids[look_up(self.shelf.buyable, ids)]
+        ids = np.sort(np.concatenate([self._leads.ids, popular[self._leads.at(popular) == 0]]))
+        ids = ids[look_up(self.shelf.buyable, ids) & ~np.isin(ids, seen)]
         return self._recommended(ids, limit, offset)
 
     def for_you_among(self, ids: Ints, *, limit: int) -> Ranking:
         """Where the shopper's history leads, among these products, whose ids must ascend."""
-        leads = np.setdiff1d(self._leads.ids, self.history.products.ids)
+        leads = self._leads.ids[~np.isin(self._leads.ids, self.history.products.ids)]
         leads = leads[Scores(ids, np.ones(len(ids), bool)).at(leads) > 0]
         return self._recommended(leads[self.shelf.buyable[leads]], limit, 0)
 
@@ -122,7 +124,8 @@ class Lists:
 
     @cached_property
     def _leads(self) -> Scores:
-        return self._recommender.leads(self.history, self.catalog.base.similar)
+        ids, strengths = (tuple(each[:PRODUCTS_HEEDED].tolist()) for each in self.history.products)
+        return _remembering(self._recommender, self.catalog.base)(ids, strengths)
 
     @cached_property
     def _popularity(self) -> Floats:
@@ -139,3 +142,15 @@ class Lists:
     def _recommended(self, ids: Ints, limit: int, offset: int) -> Ranking:
         taste = np.where(self.shelf.buyable[ids], self._taste(ids), 0.0)
         return rank(self.shelf, Scores(ids, taste), limit=limit, offset=offset)
+
+
+@lru_cache(maxsize=1)
+def _remembering(recommender: Recommender, base: Base) -> Callable[..., Scores]:
+    """Leads by what they were found from, as most pages add nothing to a shopper's history."""
+
+    @lru_cache(maxsize=_HISTORIES_REMEMBERED)
+    def leads(ids: tuple[int, ...], strengths: tuple[float, ...]) -> Scores:
+        products = Scores(np.array(ids, np.int64), np.array(strengths))
+        return recommender.leads(History(products), base.similar)
+
+    return leads

@@ -12,7 +12,7 @@ from search.neighbours import NO_ROWS, NO_SCORES, Scores, SparseRows, total
 
 # How much each kind of event says about taste: view, cart, purchase.
 EVENT_STRENGTHS = (0.4, 0.7, 1.0)
-_PRODUCTS_HEEDED = 40
+PRODUCTS_HEEDED = 40
 _FIRST_HOPS = 60
 
 
@@ -79,8 +79,8 @@ class Recommender:
 
     def leads(self, history: History, similar: SparseRows) -> Scores:
         """The products that this history leads to. `similar` is the content model's table."""
-        ids = history.products.ids[:_PRODUCTS_HEEDED]
-        strengths = history.products.values[:_PRODUCTS_HEEDED]
+        ids = history.products.ids[:PRODUCTS_HEEDED]
+        strengths = history.products.values[:PRODUCTS_HEEDED]
         if not len(ids):
             return NO_SCORES
         settings = self.settings
