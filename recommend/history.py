@@ -2,16 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Coalesce
 
 from activity.models import Event
-from core.joint_query import JointQuery, Parts, Slot
+from core.compiled import Slot
+from core.joint_query import JointQuery, Parts
 from recommend.collaborative.recommender import EVENT_STRENGTHS, History, history_of
 from reviews.models import Review
 
 _NEWEST_ROWS = 300
+# Times are only compared. As text in UTC they sort alike, and cost far less to read.
+_WHEN = Coalesce(Cast("time", TextField()), Value("", TextField()))
+_recency = attrgetter("when", "id")
 
 
 def shopper_history(user_id: int | None, just_viewed: Sequence[int] = ()) -> History:
@@ -36,11 +42,11 @@ def shopper_histories(user_ids: Sequence[int]) -> dict[int, History]:
 
 
 def _newest_first() -> tuple[QuerySet[Any, Any], QuerySet[Any, Any]]:
-    events = Event.objects.order_by("-time", "-id")
-    reviews = Review.objects.order_by(F("time").desc(nulls_last=True), "-id")
+    events = Event.objects.annotate(when=_WHEN).order_by("-time", "-id")
+    reviews = Review.objects.annotate(when=_WHEN).order_by(F("time").desc(nulls_last=True), "-id")
     return (
-        events.values_list("user", "time", "listing__product", "kind", "id"),
-        reviews.values_list("user", "time", "listing__product", "rating", "shop", "id"),
+        events.values_list("user", "when", "listing__product", "kind", "id"),
+        reviews.values_list("user", "when", "listing__product", "rating", "shop", "id"),
     )
 
 
@@ -52,21 +58,17 @@ def _rows_of(user: Slot) -> Parts:
 _own_rows = JointQuery(_rows_of)
 
 
-def _recency(row: Any) -> tuple[Any, ...]:
-    return row.time is not None, row.time, row.id
-
-
 def _history(events: Any, reviews: Any, just_viewed: Sequence[int] = ()) -> History:
     steps = []
     ratings: dict[int, float] = {}
     shop_ratings: dict[int, float] = {}
     for _, time, product_id, rating, shop_id, _ in reviews:
         if product_id:
-            steps.append((time.timestamp() if time else 0, product_id, 1.0))
+            steps.append((time, product_id, 1.0))
         if rating:
             (ratings if product_id else shop_ratings).setdefault(product_id or shop_id, rating)
-    steps += [(time.timestamp(), id_, EVENT_STRENGTHS[kind]) for _, time, id_, kind, _ in events]
-    steps.sort(key=lambda step: -step[0])
+    steps += [(time, id_, EVENT_STRENGTHS[kind]) for _, time, id_, kind, _ in events]
+    steps.sort(key=itemgetter(0), reverse=True)
     # Views that are stored already keep their true place; the rest are only seconds old.
     stored = {product_id for _, product_id, _ in steps}
     unstored = [(id_, EVENT_STRENGTHS[Event.Kind.VIEW]) for id_ in just_viewed if id_ not in stored]

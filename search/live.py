@@ -11,6 +11,7 @@ import numpy as np
 
 from catalog.models import CatalogChange
 from core.arrays import Ints, look_up
+from core.compiled import CompiledQuery
 from runs.live import LiveModel
 from runs.versions import live_versions
 from search.base import Base
@@ -30,6 +31,9 @@ _MANY_CHANGES = 1000
 _SECONDS_BETWEEN_BATCHES = 1
 
 live_base = LiveModel("search", Base.stored)
+_changes_after = CompiledQuery(
+    lambda last: CatalogChange.objects.filter(id__gt=last).values_list("id", "product", "reworded")
+)
 
 
 @dataclass(frozen=True)
@@ -61,8 +65,7 @@ class Snapshot:
         return bool(look_up(self.segment_of, ids)[0] or look_up(self.base.reworded, ids)[0])
 
     def later_changes(self) -> list[Change]:
-        changes = CatalogChange.objects.filter(id__gt=self.last_change)
-        return list(changes.values_list("id", "product", "reworded"))
+        return _changes_after.rows(self.last_change)
 
     def with_changes(self, changes: Sequence[Change]) -> "Snapshot":
         if not changes:

@@ -12,6 +12,7 @@ from django.utils.text import slugify
 
 from catalog.models import Offer, Product
 from core.bulk import among
+from core.compiled import CompiledQuery
 from recommend.hybrid import Entry, Parts, Ranking
 from shops.models import mean_rating
 
@@ -21,6 +22,13 @@ _STAND_IN = "1" * 32  # passes for an id, a slug and the name of a picture
 _FIELDS = (
     *("title", "brand", "picture", "price", "shop_name", "condition", "shop_count"),
     *("in_stock", "saving", "rating_count", "rating_sum"),
+)
+_IDS_AT_A_TIME = 64
+
+_for_sale = CompiledQuery(
+    lambda *ids: Product.objects.filter(id__in=among(ids), price__gt=0).values_list(
+        "id", "listings", *_FIELDS
+    )
 )
 
 
@@ -78,9 +86,11 @@ def cards(ranking: Ranking) -> list[Card]:
 def card_lists(*rankings: Ranking) -> list[list[Card]]:
     """Each ranking's cards, all from one query. Products that are not for sale are left out."""
     ids = {entry.product_id for ranking in rankings for entry in ranking.entries}
+    if not ids:
+        return [[] for _ in rankings]
     rows, listing_ids = {}, defaultdict(list)
-    for_sale = Product.objects.filter(id__in=among(ids), price__gt=0)
-    for product_id, listing_id, *row in for_sale.values_list("id", "listings", *_FIELDS):
+    # No product has the id 0. With it, lists of all lengths share a few statements.
+    for product_id, listing_id, *row in _for_sale.rows(*ids, *[0] * (-len(ids) % _IDS_AT_A_TIME)):
         rows[product_id] = row
         listing_ids[product_id].append(listing_id)
     return [

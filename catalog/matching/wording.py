@@ -8,7 +8,8 @@ from catalog.matching.comparing.differences import contradictions
 from catalog.matching.comparing.profiles import Profile
 from catalog.models import KeptWording, Listing, ShopCategory
 from core.bulk import insert_rows
-from core.joint_query import Parts, Slot
+from core.compiled import Slot
+from core.joint_query import Parts
 
 _KEPT = ("title", "brand", "model", "description", "attributes", "pictures", "category_path")
 # By field: the listing that gave it, and the value.

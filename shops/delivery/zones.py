@@ -126,6 +126,7 @@ def _fixed_characters(pattern: str) -> int:
     return len(low)
 
 
+@lru_cache(maxsize=10_000)
 def _folded(text: str) -> str:
     """Without case, accents, spaces or punctuation, and with digits of any script as 0 to 9."""
     plain = unicodedata.normalize("NFKD", text.replace("&", "and").casefold())

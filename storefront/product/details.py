@@ -10,7 +10,8 @@ from django.shortcuts import get_object_or_404
 
 from catalog.matching.wording import Wording, page_sources, read_page
 from catalog.models import Product
-from core.joint_query import JointQuery, Parts, Slot
+from core.compiled import Slot
+from core.joint_query import JointQuery, Parts
 from shops.delivery.zones import Destination
 from storefront.cards import product_url
 from storefront.product.offers import ShownOffer, offer_sources, shown_offers

@@ -9,7 +9,8 @@ from typing import Any
 from catalog.attributes import likeness
 from catalog.cards import offer_order
 from catalog.models import Listing, Offer
-from core.joint_query import Parts, Slot
+from core.compiled import Slot
+from core.joint_query import Parts
 from core.locales import language
 from shops.delivery.zones import Destination
 from shops.models import DeliveryRule, mean_rating

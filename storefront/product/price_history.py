@@ -14,7 +14,8 @@ from django.utils.translation import gettext as _
 
 from catalog.models import Offer, PriceChange
 from core.charts import Step, StepChart, step_chart
-from core.joint_query import JointQuery, Parts, Slot
+from core.compiled import Slot
+from core.joint_query import JointQuery, Parts
 from core.locales import day, moment
 from core.money import store_currency
 from storefront.product.offers import ShownOffer

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from catalog.models import Listing
-from core.joint_query import Parts, Slot
+from core.compiled import Slot
+from core.joint_query import Parts
 from core.locales import day, number
 from core.templatetags.formats import stars
 from reviews.models import Review
