@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from django.utils import timezone
 
@@ -36,9 +37,11 @@ class _Terms(NamedTuple):
     shop_count: int = 0
     in_stock: bool = False
     saving: float = 0.0
+    options_key: int = 0
 
 
 _CARD_FIELDS = (*_Wording._fields, *_Terms._fields, *ReviewTotals._fields)
+_OPTIONS_KEY = _CARD_FIELDS.index("options_key")
 
 
 def catalog_write() -> AbstractContextManager[None]:
@@ -49,6 +52,15 @@ def catalog_write() -> AbstractContextManager[None]:
 def offer_order(offer: Any) -> tuple[bool, int, int]:
     """Sorts a product's offers best first: those in stock, cheapest first."""
     return not offer.in_stock, offer.price, offer.id
+
+
+def offered_options(offers: Sequence[Any]) -> set[tuple[str, str]]:
+    """Of these public offers. A size that has sold out is left out, unless all have."""
+    varied = [offer for offer in offers if offer.options]
+    if not varied:
+        return set()
+    in_stock = [offer for offer in varied if offer.in_stock]
+    return {pair for offer in in_stock or varied for pair in offer.options.items()}
 
 
 def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = ()) -> None:
@@ -74,7 +86,7 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
     ):
         offers[offer[0]].append(offer)
 
-    changed, compared = {}, set()
+    changed, compared, reworded = {}, set(), set(reworded)
     stored_cards = Product.objects.filter(id__in=among(product_ids)).values_list(
         "id", *_CARD_FIELDS
     )
@@ -85,10 +97,12 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
             card[: len(_Wording._fields)] = kept.title, kept.brand, kept.category_id, cover
         if card != stored:
             changed[product_id] = card
+            if card[_OPTIONS_KEY] != stored[_OPTIONS_KEY]:
+                reworded.add(product_id)
         elif len({offer.shop for offer in offers[product_id]}) > 1:
             compared.add(product_id)  # search knows each shop's price, not only the best
     update_rows(Product, _CARD_FIELDS, ([*card, id_] for id_, card in changed.items()))
-    now, reworded = timezone.now(), set(reworded)
+    now = timezone.now()
     insert_rows(
         CatalogChange,
         ("product", "reworded", "time"),
@@ -131,4 +145,5 @@ def _terms(offers: Sequence[Any]) -> _Terms:
         shop_count=len({offer.shop for offer in offers}),
         in_stock=best.in_stock,
         saving=1 - best.price / min(rival_prices) if rival_prices else 0.0,
+        options_key=crc32(" ".join(map(repr, sorted(offered_options(offers)))).encode()),
     )

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from catalog.models import Product
-from core.arrays import Floats, Ints, look_up, scaled_to_one
+from core.arrays import Floats, Ints, Mask, look_up, scaled_to_one
 from recommend.collaborative.recommender import PRODUCTS_HEEDED, History, Recommender
 from recommend.collaborative.settings import RecommendSettings
 from recommend.hybrid import PAGE_SIZE, Ranking, rank
@@ -27,6 +27,8 @@ from shops.models import Shop
 # How far these can move a product that is relevant for another reason.
 TASTE_SHARE = 0.1
 POPULARITY_SHARE = 0.05
+# In a category or a shop, what being in stock counts for beside a popularity of up to 1.
+_HAVING_IT = 0.25
 _POPULAR_CANDIDATES = 200
 _SIMILAR_CANDIDATES = 50
 _HISTORIES_REMEMBERED = 200
@@ -66,17 +68,18 @@ class Lists:
         leads = leads[Scores(ids, np.ones(len(ids), bool)).at(leads) > 0]
         return self._recommended(leads[self.shelf.buyable[leads]], limit, 0)
 
-    def browsing(self, ids: Ints, *, limit: int, offset: int = 0) -> Ranking:
+    def browsing(self, ids: Ints, in_stock: Mask, *, limit: int, offset: int = 0) -> Ranking:
         """A category's or a shop's products: popularity fills each page, and taste orders it."""
-        buyable = self.shelf.buyable
+
+        def to_taste(at: Ints) -> Floats:
+            return (self._page_taste(ids, at) + _HAVING_IT) / (1 + _HAVING_IT) * in_stock[at]
+
         return rank(
             self.shelf,
-            Scores(ids, self._popularity[ids] * buyable[ids]),
+            Scores(ids, (self._popularity[ids] + np.float32(_HAVING_IT)) * in_stock),
             limit=limit,
             offset=offset,
-            personal=(lambda at: self._page_taste(ids, at) * buyable[ids[at]])
-            if self.is_personal
-            else None,
+            personal=to_taste if self.is_personal else None,
         )
 
     def matching(self, found: Scores, *, limit: int, offset: int = 0) -> Ranking:

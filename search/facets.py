@@ -52,7 +52,7 @@ class Facets:
     def categories(self, *, descend: bool = True) -> list[tuple[Branch, int]]:
         """Those below the chosen one. To descend is to skip levels that offer no choice."""
         shelf, chosen = self._shelf, self._filters.category
-        ids = self._ids(None)
+        ids = self._ids()
         counts = np.bincount(shelf.categories[ids], minlength=shelf.ancestors.shape[1])
         found: list[tuple[Branch, int]] = []
         for above in shelf.ancestors[len(chosen.trail()) if chosen else 0 :]:
@@ -67,7 +67,17 @@ class Facets:
 
     def shops(self) -> list[Value]:
         sellers, chosen = self._shelf.sellers, {each.id for each in self._narrowing.sellers}
-        counts = self._shelf.shops.counts(self._ids(filters.SHOP), max(chosen, default=0) + 1)
+        ids = self._ids(filters.SHOP, filters.PRICE, filters.STOCK)
+        counts = self._shelf.shops.counts(ids, max(chosen, default=0) + 1)
+        asked = self._filters
+        if counts.any() and (asked.min_price or asked.max_price is not None or asked.in_stock):
+            offers = self._shelf.shops.having(np.flatnonzero(counts))
+            is_candidate = np.zeros(len(self._shelf.rows), bool)
+            is_candidate[ids] = True
+            offers = offers.only(np.flatnonzero(is_candidate[offers.products]))
+            passes = priced_within(offers.notes["price"], asked.min_price, asked.max_price)
+            passes &= offers.notes["in_stock"] | (not asked.in_stock)
+            counts = np.bincount(offers.numbers[passes], minlength=len(counts))
         return [
             Value(seller.slug, seller.name, int(counts[id_]), id_ in chosen)
             for id_ in dict.fromkeys([*_commonest(counts), *chosen])
@@ -113,7 +123,7 @@ class Facets:
 
     def _telling(self) -> Iterator[int]:
         facts, counts, attributes = self._stated
-        total = len(self._ids(None))
+        total = len(self._ids())
         order = np.lexsort([-counts, attributes])
         counts, attributes = counts[order], attributes[order]
         places = np.arange(len(facts)) - attributes.searchsorted(attributes)
@@ -155,16 +165,16 @@ class Facets:
 
     @cached_property
     def _stated(self) -> tuple[Ints, Ints, Ints]:
-        return self._counted(None)
+        return self._counted()
 
-    def _counted(self, ignored: int | None) -> tuple[Ints, Ints, Ints]:
+    def _counted(self, *ignored: int) -> tuple[Ints, Ints, Ints]:
         """Each fact that is stated, how often, and its attribute."""
-        counts = self._specs.links.counts(self._ids(ignored))
+        counts = self._specs.links.counts(self._ids(*ignored))
         facts = np.flatnonzero(counts)
         return facts, counts[facts], self._specs.glossary.attribute[facts]
 
-    def _ids(self, ignored: str | int | None) -> Ints:
-        return self._narrowing.candidates.ids[self._narrowing.but(ignored)]
+    def _ids(self, *ignored: str | int) -> Ints:
+        return self._narrowing.candidates.ids[self._narrowing.but(*ignored)]
 
 
 def _commonest(counts: Ints) -> list[int]:

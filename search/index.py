@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Ints, Mask
-from search.marks import FULL_WEIGHT, NAMED, TITLE_WORDS, title_terms
+from search.marks import FULL_WEIGHT, IN_TITLE, NAMED, STEM, TITLE_WORDS, stem_marks, title_terms
 from search.neighbours import Scores, spans
 from search.postings import Postings
 from search.units import UNITS
@@ -75,11 +75,21 @@ class Index:
 
     @cached_property
     def products(self) -> int:
-        return int(np.count_nonzero(self.segment_of != GONE))
+        return int(np.count_nonzero(self.for_sale))
 
     @cached_property
     def _counts_in(self) -> list[Mask]:
         return [self.segment_of == number for number in range(len(self.segments))]
+
+    @cached_property
+    def for_sale(self) -> Mask:
+        return np.asarray(self.segment_of != GONE)
+
+    def among(self, ids: Ints) -> "Index":
+        """As if only these products were for sale."""
+        segment_of = np.full_like(self.segment_of, GONE)
+        segment_of[ids] = self.segment_of[ids]
+        return Index(self.settings, self.segments, segment_of)
 
     def terms(self, words: Sequence[str]) -> Ints:
         return terms(words, self.settings.language)
@@ -139,6 +149,15 @@ class Index:
             if not len(ids):
                 break
         return ids, weights
+
+    def in_a_row(self, ids: Ints, phrase: Ints, *, flags: int = IN_TITLE) -> Mask:
+        """Whether each of these has the terms one after another in its title, with these flags."""
+        marks = self.titles(ids) & np.uint32(STEM | flags)
+        starts = max(marks.shape[1] - len(phrase) + 1, 0)
+        found = np.ones((len(ids), starts), bool)
+        for at, stem in enumerate(stem_marks(phrase) | np.uint32(flags)):
+            found &= marks[:, at : at + starts] == stem
+        return np.asarray(found.any(axis=1))
 
     def titles(self, ids: Ints) -> Ints:
         """A row for each of these products for sale: the marks of its title's words, then zeros."""

@@ -8,7 +8,6 @@ import numpy as np
 
 from core.arrays import Array, Ints
 from search.index import Index, inverse_frequency
-from search.marks import STEM, stem_marks
 from search.respelling import MOST_EDITS, guesses
 from search.spelling import SHORTEST_ENDING
 from search.synonyms import Thesaurus
@@ -240,8 +239,7 @@ def _may_be_words(parts: Sequence[str]) -> bool:
 
 def _side_by_side(index: Index, ids: Ints, two_terms: Ints) -> Ints:
     """Which of these have the two so in their title. Of very many, all do if most of a part do."""
-    stems, (left, right) = index.titles(ids[:_MOST_TITLES_READ]) & STEM, stem_marks(two_terms)
-    found = ((stems[:, :-1] == left) & (stems[:, 1:] == right)).any(axis=1)
+    found = index.in_a_row(ids[:_MOST_TITLES_READ], two_terms, flags=0)
     return np.flatnonzero(np.append(found, np.full(len(ids) - len(found), found.mean() > 0.5)))
 
 

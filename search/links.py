@@ -27,7 +27,7 @@ class Pairs:
     # What else is known of each pair.
     notes: Array = field(default_factory=lambda: np.zeros(0, np.int8))
 
-    def only(self, keep: Mask) -> "Pairs":
+    def only(self, keep: Mask | Ints) -> "Pairs":
         return Pairs(self.products[keep], self.numbers[keep], self.notes[keep])
 
     def __add__(self, other: "Pairs") -> "Pairs":

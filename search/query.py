@@ -1,7 +1,7 @@
 """Answering a query: which products belong in the results, and how relevant each is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
@@ -37,6 +37,8 @@ class Found:
     corrections: dict[str, str]
     # The words, as typed, that no product has in any reading.
     unknown: tuple[str, ...] = ()
+    # The products that only fill up a short list of whole matches.
+    fillers: Ints = field(default_factory=lambda: NO_SCORES.ids)
 
 
 class Candidates(NamedTuple):
@@ -64,7 +66,9 @@ def find(
     ids, scores = found.ids, _rescored(read, found.ids, found.scores)
     if weakest_share and found.missed.any():
         kept = np.flatnonzero(_belonging(read, scores, found.missed, weakest_share))
-        ids, scores = ids[kept], scores[kept]
+        ids, scores, is_partial = ids[kept], scores[kept], found.missed[kept] > 0
+        if not is_partial.all():
+            return Found(Scores(ids, scores), read.corrections, unknown, ids[is_partial])
     return Found(Scores(ids, scores), read.corrections, unknown)
 
 

@@ -3,14 +3,14 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.conf import settings
 from django.db.models import Max, Q, TextField
 from django.db.models.functions import Cast, Left
 
-from catalog.cards import offer_order
+from catalog.cards import offer_order, offered_options
 from catalog.models import CatalogChange, Listing, Offer, Product
 from core.bulk import batches
 from search.index import DESCRIPTION_CHARACTERS, ProductText, SearchSettings
@@ -21,6 +21,14 @@ from search.specs.table import SpecsReader
 
 _BATCH = 2000
 _OFFER = np.dtype([("product", "i4"), ("shop", "i4"), ("terms", TERMS)])
+
+
+class _Variant(NamedTuple):
+    title: str
+    barcode: str
+    options: dict[str, str]
+    in_stock: bool
+    is_for_sale: bool
 
 
 def search_settings() -> SearchSettings:
@@ -92,23 +100,28 @@ def product_texts(
             yield _text(product_id, listings[product_id], variants, specs)
 
 
-def _variants(product_ids: Sequence[int]) -> dict[int, list[list[str]]]:
+def _variants(product_ids: Sequence[int]) -> dict[int, list[_Variant]]:
     """By listing, the published offers that have words of their own."""
     variants = defaultdict(list)
     offers = Offer.objects.filter(_among("listing__product", product_ids), unlisted="")
-    for listing_id, *own in (
+    for listing_id, title, barcode, options, price, in_stock, is_away in (
         offers.annotate(options_json=_as_text("options"))
         .exclude(title="", barcode="", options_json="{}")
-        .values_list("listing", "title", "barcode", "options_json")
+        .values_list(
+            "listing", "title", "barcode", "options_json", "price", "in_stock", "shop__is_away"
+        )
     ):
-        variants[listing_id].append(own)
+        variant = _Variant(
+            title, barcode, dict(_pairs(options)), in_stock, bool(price) and not is_away
+        )
+        variants[listing_id].append(variant)
     return variants
 
 
 def _text(
     product_id: int,
     listings: Sequence[tuple[Any, ...]],
-    variants: Mapping[int, Sequence[Sequence[str]]],
+    variants: Mapping[int, Sequence[_Variant]],
     specs: SpecsReader | None,
 ) -> ProductText:
     _, ids, titles, brands, models, categories, attributes, descriptions = zip(
@@ -116,12 +129,13 @@ def _text(
     )
     names = [*titles[1:], *brands, *models]
     pairs = [pair for each in attributes for pair in _pairs(each)]
-    for id_ in ids:
-        for title, barcode, options in variants.get(id_, ()):
-            names += title, barcode
-            pairs += _pairs(options)
+    own = [variant for id_ in ids for variant in variants.get(id_, ())]
     if specs:
-        specs.read(product_id, [*((BRAND_NAME, brand) for brand in brands), *pairs])
+        options = sorted(offered_options([each for each in own if each.is_for_sale]))
+        specs.read(product_id, [*((BRAND_NAME, brand) for brand in brands), *pairs, *options])
+    for each in own:
+        names += each.title, each.barcode
+        pairs += each.options.items()
     return ProductText(
         product_id,
         title=titles[0],

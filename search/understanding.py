@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 
 import numpy as np
 
 from catalog.categories import Tree
 from core.arrays import Ints
 from core.money import store_currency
+from core.tables.numbers import is_written_for
+from search.index import Index
 from search.live import Snapshot
 from search.neighbours import NO_SCORES, Scores
 from search.query import Found, find
+from search.specs.bounds import Money
 from search.specs.measures import tokens
-from search.specs.nearest import MOST_WISHES, Nearest, meeting
+from search.specs.nearest import MOST_WISHES, meeting
 from search.specs.parsing import Parser, pieces_of
 from search.specs.wishes import Judge, Wish, category_key
 from search.synonyms import Synonyms
@@ -35,81 +38,94 @@ class Answer:
     unknown: Sequence[str] = ()
     # The rest of the query, if the wishes could only be met without it.
     dropped_words: str = ""
+    # Those of the scores that match only a part of the words.
+    fillers: Ints = field(default_factory=lambda: NO_SCORES.ids)
 
     def without(self, wish: Wish) -> str:
         return _rest(self.pieces, [wish])
 
 
 def answer(
-    catalog: Snapshot, query: str, *, exact: bool = False, among: Ints | None = None
+    catalog: Snapshot,
+    query: str,
+    *,
+    exact: bool = False,
+    among: Ints | None = None,
+    prices: Ints | None = None,
 ) -> Answer:
-    """With `exact`, no word is respelled. `among` are the only products sought, ascending."""
-    pieces = pieces_of(query)
-    wishes = _wishes(catalog, pieces)
-    found = _find(catalog, _rest(pieces, wishes) if wishes else query, exact)
-    if corrections := found.corrections:  # "lenvo" is a wish once it is spelled right
-        respelled = [corrections.get(each, each) for each in pieces]
-        more = _wishes(catalog, respelled) if respelled != pieces else wishes
-        if _explained(more) > _explained(wishes):
-            pieces, wishes = respelled, more
-            found = _find(catalog, _rest(pieces, wishes), exact)
-    matches = found.scores
-    if among is not None:
-        keep = np.isin(matches.ids, among, kind="table")
-        matches = Scores(matches.ids[keep], matches.values[keep])
-    read = Answer(matches, pieces, wishes, (), corrections, found.unknown)
-    if not wishes:
-        return read
-    if not len(found.scores.ids):
-        return _by_wishes_alone(catalog, read, among)
-
-    nearest = _meeting(catalog, wishes, matches)
-    if len(nearest.dropped) >= _WORTH_OF_WORDS:
-        without = _by_wishes_alone(catalog, read, among)
-        if len(nearest.dropped) - len(without.dropped) >= _WORTH_OF_WORDS and len(
-            without.scores.ids
-        ):
-            return replace(without, dropped_words=_rest(pieces, wishes))
-    return replace(read, scores=nearest.scores, dropped=nearest.dropped)
+    """With `exact`, no word is respelled. `among` are the only products sought. `prices`, by
+    product id, are those that the shopper will be shown, if not the best."""
+    index = catalog.index if among is None else catalog.index.among(among)
+    search = _Search(catalog, index, catalog.shelf.prices if prices is None else prices, exact)
+    return search.answer(query)
 
 
-def _by_wishes_alone(catalog: Snapshot, read: Answer, among: Ints | None) -> Answer:
-    """No words say what kind of thing is wanted, so a wish must. All that is cheap does not answer
-    "unicorn under 50", and only what has some RAM comes near to "RAM 64 GB"."""
-    stated = [
-        (w.attribute, w.fit) for w in read.wishes if w.fit is not None and w.attribute is not None
-    ]
-    wanted = catalog.shelf.listed
-    if stated:
-        wanted = wanted & reduce(np.maximum, [fit for _, fit in stated]).astype(bool)
-    if read.unknown and not (stated and wanted.any()):
-        return read
-    if stated and not wanted.any():
-        wanted = catalog.shelf.listed & catalog.specs.stating(stated[0][0], len(wanted))
-    ids = np.flatnonzero(wanted) if among is None else among[wanted[among]]
-    nearest = _meeting(catalog, read.wishes, Scores(ids, np.ones(len(ids), np.float32)))
-    return replace(read, scores=nearest.scores, dropped=nearest.dropped)
+@dataclass(frozen=True)
+class _Search:
+    catalog: Snapshot
+    index: Index
+    prices: Ints
+    exact: bool
 
+    def answer(self, query: str) -> Answer:
+        pieces = pieces_of(query)
+        wishes = self._wishes(pieces)
+        found = self._find(_rest(pieces, wishes) if wishes else query)
+        if corrections := found.corrections:  # "lenvo" is a wish once it is spelled right
+            respelled = [corrections.get(each, each) for each in pieces]
+            more = self._wishes(respelled) if respelled != pieces else wishes
+            if _explained(more) > _explained(wishes):
+                pieces, wishes = respelled, more
+                found = self._find(_rest(pieces, wishes))
+        read = Answer(found.scores, pieces, wishes, (), corrections, found.unknown)
+        if not wishes:
+            return replace(read, fillers=found.fillers)
+        ids, values = found.scores
+        if not len(ids):
+            return self._by_wishes_alone(read)
 
-def _meeting(catalog: Snapshot, wishes: Sequence[Wish], candidates: Scores) -> Nearest:
-    minor_units = 10 ** store_currency().decimals
-    return meeting(wishes, candidates, catalog.specs, catalog.shelf.prices, minor_units)
+        # Or cheap hiking gloves would answer "hiking boots under 50".
+        is_whole = ~np.isin(ids, found.fillers) if len(found.fillers) else slice(None)
+        nearest = self._meeting(read, Scores(ids[is_whole], values[is_whole]))
+        if len(nearest.dropped) >= _WORTH_OF_WORDS:
+            without = self._by_wishes_alone(read)
+            saved = len(nearest.dropped) - len(without.dropped)
+            if saved >= _WORTH_OF_WORDS and without.scores is not read.scores:
+                return replace(without, dropped_words=_rest(pieces, wishes))
+        return nearest
 
+    def _by_wishes_alone(self, read: Answer) -> Answer:
+        """No words say what kind of thing is wanted, so a wish must. All that is cheap does not
+        answer "unicorn under 50", and only what has some RAM comes near to "RAM 64 GB"."""
+        fits = [wish.fit for wish in read.wishes if wish.fit is not None]
+        wanted = reduce(np.maximum, fits).astype(bool) if fits else self.index.for_sale
+        if read.unknown and not (fits and wanted.any()):
+            return read
+        if fits and not wanted.any():
+            attribute = next(wish.attribute for wish in read.wishes if wish.attribute is not None)
+            wanted = self.index.for_sale & self.catalog.specs.stating(attribute, len(wanted))
+        ids = np.flatnonzero(wanted)
+        return self._meeting(read, Scores(ids, np.ones(len(ids), np.float32)))
 
-def _wishes(catalog: Snapshot, pieces: Sequence[str]) -> list[Wish]:
-    glossary = catalog.specs.glossary
-    synonyms = _other_words(live_synonyms.get(), glossary.language)
-    readings = list(Parser(glossary, store_currency().code, synonyms).readings(pieces))
-    if not readings:
-        return []
-    categories = _category_keys(catalog.shelf.tree, glossary.language)
-    return Judge(catalog.index, catalog.specs, pieces, categories).wishes(readings)[:MOST_WISHES]
+    def _meeting(self, read: Answer, candidates: Scores) -> Answer:
+        minor_units = 10 ** store_currency().decimals
+        nearest = meeting(read.wishes, candidates, self.catalog.specs, self.prices, minor_units)
+        return replace(read, scores=nearest.scores, dropped=nearest.dropped)
 
+    def _wishes(self, pieces: Sequence[str]) -> list[Wish]:
+        specs, language = self.catalog.specs, self.index.settings.language
+        currency = store_currency()
+        money = Money(currency.decimals, partial(is_written_for, currency))
+        parser = Parser(specs.glossary, money, _other_words(live_synonyms.get(), language))
+        if not (readings := list(parser.readings(pieces))):
+            return []
+        categories = _category_keys(self.catalog.shelf.tree, language)
+        return Judge(self.index, specs, pieces, categories).wishes(readings)[:MOST_WISHES]
 
-def _find(catalog: Snapshot, text: str, exact: bool) -> Found:
-    if not words(text, catalog.specs.glossary.language):
-        return Found(NO_SCORES, {})
-    return find(catalog.index, text, exact=exact, synonyms=live_synonyms.get())
+    def _find(self, text: str) -> Found:
+        if not words(text, self.index.settings.language):
+            return Found(NO_SCORES, {})
+        return find(self.index, text, exact=self.exact, synonyms=live_synonyms.get())
 
 
 def _rest(pieces: Sequence[str], wishes: Sequence[Wish]) -> str:

@@ -18,6 +18,9 @@ class Product(models.Model):
     shop_count = models.PositiveIntegerField(default=0)
     in_stock = models.BooleanField(default=False)
     saving = models.FloatField(default=0, help_text="Share below the next shop's like offer.")
+    options_key = models.BigIntegerField(
+        default=0, db_default=0, help_text="Changes with the options that can be had."
+    )
 
     rating_count = models.PositiveIntegerField(default=0)
     rating_sum = models.FloatField(default=0)

@@ -1,8 +1,7 @@
 """Limits in a query: "under 500", "between $20 and $50", "at least 16 GB"."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -20,55 +19,72 @@ _RANGE = re.compile(
     rf"(?:({_any_of(wording.BETWEEN)}) )?(.*?\d\S*?) ?(?:{_any_of(wording.AND)}) ?(\D{{0,4}}\d.*)"
 )
 _AMOUNT = re.compile(
-    r"(\D{0,4}?) ?(\d{1,3}(?:[,. ]\d{3}){1,3}|\d{1,12})(?:[.,](\d\d?))?(k)? ?(\D*)"
+    r"""(\D{0,4}?)\ ?
+    ((?!0)\d{1,3}(?:[,.\ ]\d{3}){1,3}|\d{1,12})(?:[.,](\d{1,3}))?
+    """
+    rf"(?:\ ?({_any_of(wording.MULTIPLES)})\b)?\ ?(\D*)",
+    re.VERBOSE,
 )
+_ARABIC_MARKS = str.maketrans("٬٫", ",.")
+
+
+@dataclass(frozen=True)
+class Money:
+    """How the store's own is written."""
+
+    decimals: int
+    is_its_name: Callable[[str], bool]
 
 
 @dataclass(frozen=True)
 class Limit:
-    is_upper: bool
-    is_certain: bool
+    words: str
     rest: str
+
+    @property
+    def is_upper(self) -> bool:
+        return self.words in _AT_MOST
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.words in _PERHAPS
 
 
 @dataclass(frozen=True)
 class PriceRange:
     low: Decimal | None
     high: Decimal | None
-    is_certain: bool = True
+    is_marked: bool  # as money
 
 
 def read_limit(text: str) -> Limit | None:
-    if parts := _LIMIT.fullmatch(text.casefold()):
-        return Limit(parts[1] in _AT_MOST, parts[1] not in _PERHAPS, parts[2])
-    return None
+    parts = _LIMIT.fullmatch(text.casefold())
+    return Limit(*parts.groups()) if parts else None
 
 
-def read_price_range(text: str, currency: str) -> PriceRange | None:
+def read_price_range(text: str, money: Money) -> PriceRange | None:
     """If that is all the text says. Two numbers alone are no prices: they may be 3-6 months."""
-    if (limit := read_limit(text)) and (price := _price(limit.rest, currency)):
-        amount, is_money = price
+    text = text.translate(_ARABIC_MARKS)
+    if (limit := read_limit(text)) and (price := _price(limit.rest, money)):
+        amount, is_marked = price
         low, high = (None, amount) if limit.is_upper else (amount, None)
-        return PriceRange(low, high, limit.is_certain or is_money)
+        return PriceRange(low, high, is_marked)
     if parts := _RANGE.fullmatch(text.casefold()):
-        first, second = _price(parts[2], currency), _price(parts[3], currency)
-        if first and second and (parts[1] or first[1] or second[1]):
-            return PriceRange(min(first[0], second[0]), max(first[0], second[0]))
+        first, second = _price(parts[2], money), _price(parts[3], money)
+        if first and second and ((is_marked := first[1] or second[1]) or parts[1]):
+            return PriceRange(min(first[0], second[0]), max(first[0], second[0]), is_marked)
     return None
 
 
-def _price(text: str, currency: str) -> tuple[Decimal, bool] | None:
+def _price(text: str, money: Money) -> tuple[Decimal, bool] | None:
     """The amount, and whether it is marked as money."""
     if not (parts := _AMOUNT.fullmatch(text)):
         return None
-    before, whole, fraction, thousands, after = parts.groups("")
+    before, whole, fraction, multiple, after = parts.groups("")
     marks = [mark for mark in (before.strip(" ."), after.strip(" .")) if mark]
-    if not all(_is_money(mark, currency) for mark in marks):
+    if not all(mark in wording.MONEY or money.is_its_name(mark) for mark in marks):
         return None
-    amount = Decimal(f"{re.sub('[,. ]', '', whole)}.{fraction or 0}") * (1000 if thousands else 1)
-    return amount, bool(marks)
-
-
-def _is_money(mark: str, currency: str) -> bool:
-    is_sign = len(mark) == 1 and unicodedata.category(mark) == "Sc"
-    return is_sign or mark in wording.MONEY or mark == currency.casefold()
+    if money.decimals == 3 and not fraction and whole.count(".") == 1:  # 1.250 dinars
+        whole, fraction = whole.split(".")
+    amount = Decimal(f"{re.sub('[,. ]', '', whole)}.{fraction or 0}")
+    return amount * wording.MULTIPLES.get(multiple, 1), bool(marks)

@@ -1,5 +1,6 @@
 """Every attribute value that the catalog states. Each has a number, and is called a fact."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
@@ -19,7 +20,7 @@ from search.specs.measures import (
     tokens,
 )
 from search.specs.names import NameFinder, name_words, read_name
-from search.specs.wording import YES
+from search.specs.wording import NO, YES
 from search.words import terms
 
 BRAND = 0
@@ -46,8 +47,16 @@ class Phrase(NamedTuple):
 NO_PHRASE = Phrase(np.zeros(0, np.int32), np.zeros(0, bool))
 
 
-def value_key(label: str) -> str:
-    return plain_option("", label)[1]
+def fact_key(name: str, label: str) -> int:
+    """Alike however shops spell them. A brand is only a name, though: BLU is not Blue."""
+    key = read_name(name).key
+    if key == read_name(BRAND_NAME).key:
+        return hashed(key, re.sub(r"[\s_.-]", "", label.casefold()))
+    return hashed(key, plain_option("", label)[1])
+
+
+def negated(phrase: Sequence[str]) -> str:
+    return "¬" + "".join(phrase)
 
 
 def hashed(*parts: str) -> int:
@@ -131,6 +140,9 @@ class Glossary:
         start, end = self.label_starts[fact : fact + 2].tolist()
         return self.labels[start:end].tobytes().decode()
 
+    def is_yes_or_no(self, fact: int) -> bool:
+        return self.label(fact).casefold() in YES | NO
+
     def number_of(self, key: int) -> int | None:
         at = self.keys.searchsorted(np.uint64(key), sorter=self.key_order)
         found = int(self.key_order[at]) if at < len(self.keys) else None
@@ -165,6 +177,8 @@ class Glossary:
         """A shopper asks for "Touchscreen: Yes" by its name."""
         if label.casefold() in YES:
             return tuple(name_words(name, self.language))
+        if label.casefold() in NO:  # in one piece, or the name alone would find it
+            return (negated(name_words(name, self.language)), *tokens(label, self.language))
         return tokens.__wrapped__(label, self.language)
 
 

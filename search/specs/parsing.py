@@ -9,11 +9,13 @@ from itertools import pairwise
 import numpy as np
 
 from core.arrays import Ints
-from search.specs.bounds import Limit, PriceRange, read_limit, read_price_range
-from search.specs.glossary import NO_PHRASE, Glossary, Phrase, hashed
+from search.specs.bounds import Limit, Money, PriceRange, read_limit, read_price_range
+from search.specs.glossary import NO_PHRASE, Glossary, Phrase, hashed, negated
 from search.specs.measures import Measure, Tokens, is_amount, sole_measure, tokens
+from search.specs.wording import FREE, WITHOUT
 
 _PIECE = re.compile(r"(?:[^\s,;:=،]|(?<=\d),(?=\d)|(?<=[<>])=)+")
+_NEGATION = re.compile(rf"(?:{'|'.join(sorted(WITHOUT))})[ -](.+)|(.+)[ -]{FREE}")
 _MOST_PIECES = 24
 _LONGEST_STRETCH = 7
 _LONGEST_NAME = 3
@@ -38,6 +40,7 @@ class Reading:
     lacking: frozenset[int] = frozenset()
     measure: Measure | None = None
     limit: Limit | None = None
+    is_negative: bool = False
 
 
 def pieces_of(query: str) -> list[str]:
@@ -59,10 +62,10 @@ def likeliest(readings: Sequence[Reading]) -> list[Reading]:
 
 class Parser:
     def __init__(
-        self, glossary: Glossary, currency: str, synonyms: Mapping[str, Sequence[str]]
+        self, glossary: Glossary, money: Money, synonyms: Mapping[str, Sequence[str]]
     ) -> None:
         self._glossary = glossary
-        self._currency = currency
+        self._money = money
         self._synonyms = synonyms
         self._holding = cache(glossary.holding)
         self._meant_by = cache(self._find_meant)
@@ -71,6 +74,8 @@ class Parser:
         count = min(len(pieces), _MOST_PIECES)
         for start in range(count):
             for end in range(start + 1, min(start + _LONGEST_STRETCH, count) + 1):
+                if _is_negated(pieces, start, end):
+                    continue
                 text = " ".join(pieces[start:end])
                 # Of two stretches that say the same, the one without a stray "with" is better.
                 blank = Reading(start, end, text, merit=-0.5 - 0.01 * (end - start))
@@ -79,8 +84,9 @@ class Parser:
 
     def _of(self, blank: Reading) -> Iterator[Reading]:
         has_digit = any(map(str.isdigit, blank.text))
-        if has_digit and (price := read_price_range(blank.text, self._currency)):
-            yield replace(blank, price=price, merit=blank.merit + blank.end - blank.start + 0.4)
+        if has_digit and (price := read_price_range(blank.text, self._money)):
+            merit = blank.merit + blank.end - blank.start + 0.4
+            yield replace(blank, price=price, limit=read_limit(blank.text), merit=merit)
         if not len(self._glossary.keys):
             return
         whole = tokens(blank.text, self._glossary.language)
@@ -89,6 +95,13 @@ class Parser:
             yield from self._limited(
                 replace(blank, limit=limit), rest, max(len(whole), len(rest) + 1)
             )
+        if lacked := _NEGATION.fullmatch(blank.text.casefold()):
+            name = tokens(lacked[1] or lacked[2], self._glossary.language)
+            if name and len((phrase := self._holding((negated(name),))).facts):
+                phrase = Phrase(phrase.facts, np.ones(len(phrase.facts), bool))
+                yield replace(
+                    blank, phrase=phrase, is_negative=True, merit=blank.merit + len(name) + 1
+                )
         for name, value in _splits(whole):
             named = self._meant_by(name, any(map(is_amount, value))) if name else frozenset()
             if named or (not name and _can_stand_alone(value)):
@@ -182,6 +195,11 @@ class Parser:
         return frozenset().union(
             *(finder.meant_by(each, loosely=loosely) for each in (name, *others) if each)
         )
+
+
+def _is_negated(pieces: Sequence[str], start: int, end: int) -> bool:
+    before, after = pieces[start - 1] if start else "", "".join(pieces[end : end + 1])
+    return pieces[start].isalpha() and (before.casefold() in WITHOUT or after.casefold() == FREE)
 
 
 def _splits(phrase: Tokens) -> Iterator[tuple[Tokens, Tokens]]:

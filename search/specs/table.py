@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
 from catalog.attributes import tidy_value
 from core.arrays import Array, Ints, Mask
 from search.links import Links, Pairs
-from search.specs.glossary import BRAND, Fact, Glossary, hashed, value_key
+from search.specs.glossary import BRAND, Fact, Glossary, fact_key
 from search.specs.measures import is_amount
 from search.specs.names import read_name
 from search.specs.wording import UNSTATED
@@ -24,9 +25,12 @@ LONGEST_VALUE = 60
 MOST_PER_PRODUCT = 200
 MOST_ATTRIBUTES = 5000
 MOST_BRANDS = 100_000
-MOST_VALUES = 2000  # of one attribute: more are serial numbers or the like
+MOST_VALUES = 2000  # of one attribute; any further value must be stated by two products
 # Once there are this many facts, only attributes with few values get more.
 MANY_FACTS, FEW_VALUES = 200_000, 50
+MOST_FACTS = 500_000
+_MOST_WAITING = 100_000
+_NONE = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +71,15 @@ class SpecsReader:
         self._new_numbers: dict[int, int] = {}
         self._products, self._facts = array("i"), array("i")
         self._number = lru_cache(maxsize=50_000)(self._find_number)
+        # By key, the one product that has stated a value for which there was no room.
+        self._waiting: dict[int, int] = {}
 
     def read(self, product_id: int, stated: Stated) -> None:
-        facts = {self._number(*pair) for pair in stated[:MOST_PER_PRODUCT]} - {-1}
+        facts = set()
+        for pair in islice(dict.fromkeys(stated), MOST_PER_PRODUCT):
+            found = self._number(*pair)
+            facts.add(self._if_repeated(found, product_id) if isinstance(found, Fact) else found)
+        facts.discard(_NONE)
         self._facts.extend(facts)
         self._products.extend([product_id] * len(facts))
 
@@ -82,29 +92,47 @@ class SpecsReader:
             self._earlier.links.updated(product_ids, pairs),
         )
 
-    def _find_number(self, written: str, value: str) -> int:
+    def _find_number(self, written: str, value: str) -> int | Fact:
+        """Or the fact itself, if there is no room for it."""
         if len(written) > LONGEST_NAME or len(value) > LONGEST_VALUE:
-            return -1
+            return _NONE
         name, label = read_name(written), " ".join(value.split())
         label = tidy_value(f"{label} {name.unit}" if name.unit and is_amount(label) else label)
         if not (name.key and label) or label.casefold() in UNSTATED:
-            return -1
-        key = hashed(name.key, value_key(label))
+            return _NONE
+        key = fact_key(written, label)
         if (number := self._new_numbers.get(key)) is not None:
             return number
         if (number := self._earlier.glossary.number_of(key)) is not None:
             return number
-        attribute = self._attributes.get(name.key, len(self._names))
-        number = len(self._earlier.glossary.keys) + len(self._new)
-        most = MOST_BRANDS if attribute == BRAND else MOST_VALUES
-        if attribute != BRAND and number >= MANY_FACTS:
-            most = FEW_VALUES
-        if attribute >= MOST_ATTRIBUTES or self._values[attribute] >= most:
-            return -1
-        if attribute == len(self._names):
-            self._attributes[name.key] = attribute
+        if name.key not in self._attributes:
+            if len(self._names) >= MOST_ATTRIBUTES:
+                return _NONE
+            self._attributes[name.key] = len(self._names)
             self._names.append(name.label)
-        self._values[attribute] += 1
-        self._new.append(Fact(attribute, key, label))
-        self._new_numbers[key] = number
+        fact = Fact(self._attributes[name.key], key, label)
+        most = MOST_VALUES if self._count < MANY_FACTS else FEW_VALUES
+        has_room = self._values[fact.attribute] < (MOST_BRANDS if fact.attribute == BRAND else most)
+        return self._added(fact) if has_room else fact
+
+    def _if_repeated(self, fact: Fact, product_id: int) -> int:
+        """What two products state is no serial number, so one shop cannot use up an attribute."""
+        if fact.key in self._new_numbers or self._count >= MOST_FACTS:
+            return self._new_numbers.get(fact.key, _NONE)
+        if len(self._waiting) >= _MOST_WAITING:
+            self._waiting.clear()
+        if (first := self._waiting.setdefault(fact.key, product_id)) == product_id:
+            return _NONE
+        self._facts.append(number := self._added(fact))
+        self._products.append(first)
         return number
+
+    def _added(self, fact: Fact) -> int:
+        self._new_numbers[fact.key] = number = self._count
+        self._values[fact.attribute] += 1
+        self._new.append(fact)
+        return number
+
+    @property
+    def _count(self) -> int:
+        return len(self._earlier.glossary.keys) + len(self._new)

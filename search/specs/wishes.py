@@ -6,20 +6,24 @@ tell that "apple juice" does not ask for it.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, reduce
+from functools import cache, lru_cache, reduce
 
 import numpy as np
 
 from core.arrays import Array, Ints, Mask
-from search.index import GONE, Index
+from search.index import Index
+from search.marks import IN_HEAD, IN_TITLE
 from search.specs.glossary import BRAND, hashed
 from search.specs.measures import tokens
 from search.specs.parsing import Reading, likeliest
 from search.specs.table import Specs
+from search.specs.wording import FREE
 from search.words import terms, words
 
-# How well a product meets a wish, in hundredths. Stated and in its name too counts most.
-FULLY, STATED, NAMED, IN_PART = 100, 92, 85, 72
+# How well a product meets a wish, in hundredths: by being called that, by stating it and having it
+# in its name, by either of those, by a longer value, or by its description.
+CALLED, FULLY, STATED, NAMED, IN_PART, MENTIONED = 125, 100, 92, 85, 72, 55
+_MOST_TITLES_READ = 1000
 _ATTRIBUTES_HEEDED = 4
 _MOST_SECOND_THOUGHTS = 8
 _BARE = hashed("")
@@ -66,34 +70,70 @@ class Judge:
         return not reading.named and category_key(reading.text, self._language) in self._categories
 
     def _judge(self, reading: Reading) -> Wish | None:
-        if reading.price and reading.price.is_certain:
+        if reading.price and reading.price.is_marked:
             return Wish(reading)
-        context, own = self._context(reading), words(reading.text, self._language)
-        titled = self._index.holding(own) if own else np.zeros(0, np.int32)
-        if reading.price:
-            return None if context[titled].any() else Wish(reading)
-
-        attributes = self._by_likelihood(reading, context)
-        if not attributes:
+        context = self._context(reading)
+        doubtful = reading.limit.words if reading.limit and reading.limit.is_doubtful else ""
+        if doubtful and context[self._holding(words(doubtful, self._language))].any():
+            return None  # the Max of "Pro Max 256 GB"
+        own = words(reading.text, self._language)
+        if reading.price:  # unless it is an under 12 football shirt
+            titled = self._in_a_row(self._holding(own), own, context, IN_TITLE)
+            return None if 20 * len(titled) >= np.count_nonzero(context) else Wish(reading)
+        if not (attributes := self._by_likelihood(reading, context)):
             return None
-        fit = self._fit(reading, attributes)
-        stated = np.count_nonzero(context & fit.astype(bool))
-        silent = ~self._specs.stating(attributes[0], self._size)
-        if reading.named:  # a name's "4 GB" may be of something else than the RAM that it states
-            titled = titled[silent[titled] | (fit[titled] > 0)]
-        only_titled = np.count_nonzero(context[titled] & (fit[titled] == 0))
-        if stated:
-            is_meant = bool(
-                only_titled <= stated * (10 if reading.named and reading.measure else 1)
-            )
-        else:  # to be dropped, unless the words are merely stated elsewhere, as in descriptions
-            mentioning = reduce(np.logical_and, map(self._mentioning, own), context & silent)
-            is_meant = not only_titled and not mentioning.any()
-        if not is_meant:
+        # The words of "without sugar" are no sign that a product has none.
+        own = [] if reading.is_negative and FREE not in own else own
+        fit = self._fit(reading, attributes) * self._index.for_sale
+        if not self._complete(reading, fit, own, attributes[0], context):
             return None
-        known = fit[titled]
-        fit[titled] = np.where(known, known + (FULLY - STATED), NAMED)
         return Wish(reading, attributes[0], self._label(reading, attributes[0]), fit)
+
+    def _complete(
+        self, reading: Reading, fit: Array, own: Sequence[str], attribute: int, context: Mask
+    ) -> bool:
+        """Adds the products that have the words without stating the value. False if they show
+        that the words mean something else here."""
+        facts, silent = reading.phrase.facts, ~self._specs.stating(attribute, self._size)
+        is_yes_or_no = len(facts) and self._specs.glossary.is_yes_or_no(facts[0])
+        titled = self._holding(own)
+        if reading.named or is_yes_or_no:  # what a product states overrules its name
+            titled = titled[silent[titled] | (fit[titled] > 0)]
+        stated = int(np.count_nonzero(context & fit.astype(bool)))
+        only_titled = np.count_nonzero(context[titled] & (fit[titled] == 0))
+        mentioning = reduce(np.logical_and, map(self._mentioning, own), silent) & bool(own)
+
+        if not stated:  # a wish to drop, unless the words are borne out in some other way
+            if only_titled or (context & mentioning).any():
+                return False
+            if not reading.measure:
+                letters = self._holding(list(filter(str.isalpha, own)))
+                return bool(fit.any() if len(facts) else not (context & silent)[letters].any())
+        elif only_titled > stated * (10 if reading.named and reading.measure else 1):
+            return False
+
+        phrase = [*own, *words(" ".join(self._pieces[reading.end :]), self._language)[:1]]
+        called = self._in_a_row(titled, phrase, context, IN_TITLE | IN_HEAD) if own else titled
+        is_a_name = len(phrase) > 1 and not (reading.measure or is_yes_or_no)
+        if is_a_name and 10 * np.count_nonzero(fit[called] == 0) >= max(stated, 1):
+            return False  # green tea, beside a few green tea cups
+        called = called[fit[called] != IN_PART]
+        if all(map(str.isalpha, own)):
+            np.maximum(fit, mentioning * np.uint8(MENTIONED), out=fit)
+        known = fit[titled]
+        fit[titled] = np.where(known > MENTIONED, known + (FULLY - STATED), NAMED)
+        if len(phrase) > 1:
+            fit[called] = CALLED
+        return True
+
+    def _holding(self, phrase: Sequence[str]) -> Ints:
+        return self._index.holding(phrase) if phrase else np.zeros(0, np.intp)
+
+    def _in_a_row(self, ids: Ints, phrase: Sequence[str], context: Mask, flags: int) -> Ints:
+        ids = ids[context[ids]][:_MOST_TITLES_READ]
+        if not len(ids):
+            return ids
+        return ids[self._index.in_a_row(ids, self._index.terms(phrase), flags=flags)]
 
     def _by_likelihood(self, reading: Reading, context: Mask) -> list[int]:
         """The attributes that have the value, by how many of the products in question state it."""
@@ -145,7 +185,7 @@ class Judge:
     def _context(self, reading: Reading) -> Mask:
         """The products that have most of the query's other words."""
         others = " ".join([*self._pieces[: reading.start], *self._pieces[reading.end :]])
-        counts = self._listed.astype(np.uint8)
+        counts = self._index.for_sale.astype(np.uint8)
         for word in set(words(others, self._language)):
             if word.isalpha():
                 counts += self._mentioning(word)
@@ -155,10 +195,6 @@ class Judge:
         mask = np.zeros(self._size, bool)
         mask[self._index.matches(word).ids] = True
         return mask
-
-    @cached_property
-    def _listed(self) -> Mask:
-        return np.asarray(self._index.segment_of != GONE)
 
 
 @lru_cache(maxsize=20_000)

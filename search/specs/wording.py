@@ -6,6 +6,9 @@ def _listed(text: str) -> frozenset[str]:
 
 
 YES = _listed("yes, true, ja, oui, sí, si, sì, sim, tak, evet, да, نعم, بەڵێ, 是, 有")
+NO = _listed("no, false, nein, non, não, nie, hayır, нет, لا, نەخێر, 否, 无")
+WITHOUT = _listed("no, non, not, without, ohne, sans, sin, senza, sem, без, بدون, بلا, غير, بێ")
+FREE = "free"  # as in sugar free
 # What shops put in a cell that they know nothing about.
 UNSTATED = _listed("missing, n/a, na, nan, null, unknown, not applicable, does not apply, -, --, ?")
 
@@ -27,3 +30,8 @@ MONEY = _listed(
     """dollar, dollars, bucks, euro, euros, quid, rupee, rupees, rs, dinar, dinars, руб, рублей,
     دينار, دولار, ريال, درهم, جنيه, 元"""
 )
+MULTIPLES = {
+    **dict.fromkeys(_listed("k, thousand, tausend, mil, тыс, тысяч, ألف, الف, آلاف, هەزار"), 10**3),
+    **dict.fromkeys(_listed("lakh, lakhs"), 10**5),
+    **dict.fromkeys(_listed("million, millionen, млн, مليون, ملیۆن"), 10**6),
+}

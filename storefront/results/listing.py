@@ -13,7 +13,7 @@ from recommend.sorting import Order, sort_keys
 from search.facets import Facets
 from search.filters import Narrowing
 from search.neighbours import NO_SCORES, Scores
-from search.shelf import CONDITIONS
+from search.own_offers import OwnOffers
 from search.understanding import Answer, answer
 from shops.models import Shop
 from storefront.cards import Card
@@ -33,19 +33,26 @@ class Listing:
     ) -> None:
         self.lists, self.asked, self.category, self.shop = lists, asked, category, shop
         filters = asked.filters
-        if category:
+        if category and not (filters.category and category in filters.category.trail()):
             filters = replace(filters, category=category)
         if shop:
             filters = replace(filters, shops=(shop.slug,))
+        self._own = own = OwnOffers(lists.shelf, filters.shops) if filters.shops else None
         scope = self._scope()
         if asked.query:
-            self.answer = answer(lists.catalog, asked.query, exact=asked.exact, among=scope)
+            self.answer = answer(
+                lists.catalog,
+                asked.query,
+                exact=asked.exact,
+                among=scope,
+                prices=own.prices if own else None,
+            )
         elif scope is not None or asked.is_refined:
             ids = lists.shelf.listed_ids if scope is None else scope
             self.answer = Answer(Scores(ids, np.ones(len(ids), np.float32)))
         else:
             self.answer = Answer(NO_SCORES)
-        self.narrowing = Narrowing(lists.catalog, self.answer.scores, filters)
+        self.narrowing = Narrowing(lists.catalog, self.answer.scores, filters, own)
 
     @cached_property
     def facets(self) -> Facets:
@@ -54,39 +61,43 @@ class Listing:
     def ranking(self, *, limit: int, offset: int = 0) -> Ranking:
         narrowing, lists, order = self.narrowing, self.lists, self.asked.order
         results = narrowing.results
+        in_stock = narrowing.in_stock[narrowing.kept]
         if order != Order.BEST:
-            prices, in_stock = narrowing.prices[narrowing.kept], narrowing.in_stock[narrowing.kept]
+            prices = narrowing.prices[narrowing.kept]
             keys = sort_keys(order, lists.shelf, results.ids, prices, in_stock)
+            if len(self.answer.fillers) and len(keys):  # they stay behind the whole matches
+                keys = keys - np.isin(results.ids, self.answer.fillers) * (np.ptp(keys) + 1)
             return rank(
                 lists.shelf, results, limit=limit, offset=offset, is_match=True, sort_by=keys
             )
         if self.asked.query:
             return lists.matching(results, limit=limit, offset=offset)
-        return lists.browsing(results.ids, limit=limit, offset=offset)
+        return lists.browsing(results.ids, in_stock, limit=limit, offset=offset)
 
     def priced(self, cards: list[Card]) -> list[Card]:
         """Once shops are chosen, each card shows their own offer."""
-        return [self._with_own_offer(card) for card in cards] if self.has_own_prices else cards
+        return [_with_own_offer(card, self._own) for card in cards] if self._own else cards
 
     @property
     def has_own_prices(self) -> bool:
-        return bool(self.narrowing.filters.shops)
-
-    def _with_own_offer(self, card: Card) -> Card:
-        seller, terms = self.narrowing.own_offer(card.id)
-        price, in_stock, condition = terms.item()
-        return replace(
-            card,
-            price=price,
-            in_stock=in_stock,
-            condition=CONDITIONS[condition],
-            shop_name=seller.name,
-            saving=card.saving if (card.shop_name, card.price) == (seller.name, price) else None,
-        )
+        return bool(self._own)
 
     def _scope(self) -> Ints | None:
-        shelf = self.lists.shelf
-        if self.shop:
-            ids = np.sort(shelf.shops.having(np.array([self.shop.id])).products)
-            return np.asarray(ids[shelf.listed[ids]])
-        return np.flatnonzero(shelf.in_categories(self.category.ids())) if self.category else None
+        if self.shop and self._own:
+            return np.flatnonzero(self._own.is_sold)
+        if self.category:
+            return np.flatnonzero(self.lists.shelf.in_categories(self.category.ids()))
+        return None
+
+
+def _with_own_offer(card: Card, own: OwnOffers) -> Card:
+    seller, condition = own.seller_and_condition(card.id)
+    price = int(own.prices[card.id])
+    return replace(
+        card,
+        price=price,
+        in_stock=bool(own.in_stock[card.id]),
+        condition=condition,
+        shop_name=seller.name,
+        saving=card.saving if (card.shop_name, card.price) == (seller.name, price) else None,
+    )

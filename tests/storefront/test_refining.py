@@ -204,6 +204,11 @@ def test_a_bad_filter_is_refused_by_the_api_and_left_out_by_the_page(operator, c
     assert (len(listed(page)), "was left out" in page.text) == (3, True)
 
 
+@pytest.mark.parametrize("parameters", ["spec[0]=a", "brand[0]x=1", "spec=:", "shop=&q="])
+def test_parameters_in_other_notations_get_a_page(fresh_process, client, parameters):
+    assert client.get(f"/search/?{parameters}").status_code == 200
+
+
 def test_facets_and_chips_keep_text_as_text(operator, client):
     evil = '"><script>alert(1)</script>'
     rows = [{"sku": n, "title": "Shirt", "price": 1, "brand": evil, evil: evil[n:]} for n in (0, 1)]
@@ -212,3 +217,76 @@ def test_facets_and_chips_keep_text_as_text(operator, client):
         page = client.get("/search/", {"q": "shirt", **parameters}).text
         assert "&lt;script&gt;alert" in page
         assert "<script>alert" not in page
+
+
+@pytest.fixture
+def rivals(operator):
+    operator.catalog("cheap", f"sku,title,barcode,price,stock\n1,Shirt,{EAN},10,5\n")
+    operator.catalog(
+        "dear", f"sku,title,barcode,price,stock\n1,Shirt,{EAN},90,0\n2,Shirt two,,15,4\n"
+    )
+
+
+@pytest.mark.parametrize("chosen", [{"max_price": 20}, {"in_stock": 1}, {"min_price": 50}])
+def test_a_shops_count_goes_by_its_own_price_and_stock(rivals, ask, chosen):
+    promised = {each["value"]: each["count"] for each in ask(facets=1, **chosen)["facets"]["shop"]}
+    given = {shop: ask(shop=shop, **chosen)["count"] for shop in ("cheap", "dear")}
+    assert promised == {shop: count for shop, count in given.items() if count}
+
+
+def test_a_shops_page_goes_by_its_own_price_and_stock(rivals, operator, client):
+    ids = operator.product_ids("dear")
+    assert listed(client.get("/shops/dear/?q=shirt+under+20")) == [ids["2"]]
+    assert listed(client.get("/shops/dear/")) == [ids["2"], ids["1"]]
+
+
+def test_a_search_in_a_shop_does_not_depend_on_what_others_sell(operator, client):
+    operator.catalog("a", "sku,title,price,description\n1,Oxford,20,A shirt for the office\n")
+    operator.catalog("b", shirts(12))
+    assert listed(client.get("/shops/a/?q=shirt")) == [operator.product_ids("a")["1"]]
+
+
+def test_a_categorys_list_can_be_narrowed_to_a_category_below_it(operator, client):
+    operator.catalog("a", shirts(20))
+    categories = client.get("/api/v1/categories/").json()["results"]
+    wear = next(each["id"] for each in categories if each["name"] == "Wear")
+    path = f"/api/v1/categories/{wear}/products/"
+    below, _ = client.get(path, {"facets": 1}).json()["facets"]["category"]
+    assert client.get(path, {"category": below["value"]}).json()["count"] == below["count"]
+
+
+def test_a_size_is_offered_only_while_it_can_be_had(operator, ask):
+    def sizes():
+        return [size for size in ("S", "XL") if ask(spec=f"Size:{size}")["count"]]
+
+    operator.catalog(
+        "a", "handle,sku,title,price,stock,option: Size\nt,1,Shirt,9,4,S\nt,2,Shirt,9,0,XL\n"
+    )
+    operator.train("search")
+    assert sizes() == ["S"]
+    for change, left in (("2,9,1", ["S", "XL"]), ("1,0,4", ["XL"]), ("2,9,0", ["XL"])):
+        operator.catalog("a", f"sku,price,stock\n{change}\n", "--confirm")
+        assert sizes() == left
+
+
+def test_every_colour_of_many_variants_can_be_chosen(operator, ask):
+    shirt = {"handle": "t", "title": "Shirt", "price": 9}
+    variants = [(f"Tone {tone}", size) for tone in range(12) for size in range(10)]
+    rows = [
+        {**shirt, "sku": f"{c}-{s}", "option: Colour": c, "option: Size": s} for c, s in variants
+    ]
+    operator.catalog("a", rows)
+    assert [ask(spec=f"Colour:Tone {tone}")["count"] for tone in range(12)] == [1] * 12
+
+
+def test_one_shop_cannot_use_up_an_attribute(operator, ask, monkeypatch):
+    monkeypatch.setattr("search.specs.table.MOST_VALUES", 5)
+    paints = [{"sku": n, "title": "Paint", "price": 5, "Colour": f"Shade {n}"} for n in range(9)]
+    operator.catalog("paints", paints)
+    operator.catalog("a", [{**row, "Colour": "Red"} for row in shirts(20)])
+    assert ask(spec="Colour:Red")["count"] == 20
+
+
+def test_brands_are_not_respelled_as_colours_are(operator, ask):
+    operator.catalog("a", "sku,title,price,brand\n1,Shirt,9,BLU\n2,Long shirt,9,Blue\n")
+    assert [each["title"] for each in ask(brand="blue")["results"]] == ["Long shirt"]
