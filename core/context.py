@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.http import HttpRequest
 
-from core.models import Store
+from core.origin import origin_of
 from core.store import current_store
 
 
-def store(request: HttpRequest) -> dict[str, Store]:
-    return {"store": current_store.get()}
+def store(request: HttpRequest) -> dict[str, Any]:
+    return {"store": current_store.get(), "origin": lambda: origin_of(request)}

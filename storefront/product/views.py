@@ -40,15 +40,13 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
     branch = lists.shelf.tree.branches.get(found.category_id or 0)
     photographer = _photographer(choice, chosen)
     pictures = photographer.pictures if photographer else shown.wording.pictures
-    origin = origin_of(request)
     alt = _("Picture %(number)s")
     context = {
         "product": found,
         "shown": shown,
         "branch": branch,
-        "origin": origin,
         "summary": _summary(shown),
-        "json_ld": json_ld(origin, shown, list(page), pictures, branch),
+        "json_ld": json_ld(origin_of(request), shown, list(page), pictures, branch),
         "gallery": [
             (str(at), picture_url(name, "large"), picture_url(name, "small"), alt % {"number": at})
             for at, name in enumerate(pictures, 1)

@@ -92,6 +92,18 @@ def test_a_public_host_gets_https_addresses(ids, client, settings):
     assert listed(client, "/sitemap-pages-1.xml", **options)[0] == "https://market.example/"
 
 
+@pytest.mark.parametrize("origin", ["https://market.example", "http://localhost:8000"])
+def test_a_page_gives_its_address_as_the_sitemap_does(ids, client, settings, origin):
+    settings.ALLOWED_HOSTS = ["market.example", "localhost"]
+    settings.CSRF_TRUSTED_ORIGINS = ["https://market.example"]
+    options = {"headers": {"host": origin.partition("//")[2]}}
+    address = listed(client, listed(client, "/sitemap.xml", **options)[-1], **options)[0]
+    assert address.startswith(f"{origin}/products/")
+    page = client.get(address, **options).text
+    for mark in ('rel="canonical" href=', '"og:url" content=', '"url": ', '"item": '):
+        assert f'{mark}"{address}"' in page
+
+
 def test_crawlers_may_page_through_lists_but_not_search_filter_or_pry(fresh_process, client):
     rules = client.get("/robots.txt").text
     assert may_crawl(rules, "/categories/3/cups/?page=2")
