@@ -39,6 +39,8 @@ class Found:
     unknown: tuple[str, ...] = ()
     # The products that only fill up a short list of whole matches.
     fillers: Ints = field(default_factory=lambda: NO_SCORES.ids)
+    # No product has all the known words, with those that belong together side by side.
+    is_partial: bool = False
 
 
 class Candidates(NamedTuple):
@@ -69,7 +71,8 @@ def find(
         ids, scores, is_partial = ids[kept], scores[kept], found.missed[kept] > 0
         if not is_partial.all():
             return Found(Scores(ids, scores), read.corrections, unknown, ids[is_partial])
-    return Found(Scores(ids, scores), read.corrections, unknown)
+    is_whole = (found.missed == 0).any()
+    return Found(Scores(ids, scores), read.corrections, unknown, is_partial=not is_whole)
 
 
 def interpreted(

@@ -315,3 +315,9 @@ def test_any_query_gives_ascending_ids_with_positive_scores(parts, between):
 
 def test_an_empty_store_finds_nothing():
     assert Store()("lamp 8 gb wh-1000") == Store("")("lamp") == []
+
+
+def test_it_is_told_when_no_product_has_all_the_words():
+    index = Store("Oak table 2 m", "Pine bed 3 m", "Pine shelf 2 kg").index
+    partial = {"oak table": False, "oak zzyzx": False, "oak bed": True, "pine 2 m": True}
+    assert {query: find(index, query).is_partial for query in partial} == partial
