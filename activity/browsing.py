@@ -13,6 +13,7 @@ from django.utils import timezone
 from activity.buffering import WriteBuffer
 from activity.events import NewEvent, store_events
 from activity.models import Event
+from core.origin import is_https
 
 RECENT_VIEWS = 12
 _COOKIE = "recent"
@@ -50,7 +51,7 @@ def record_view(
         ".".join(map(str, (trail.visitor, 0 if counts else listing_id, *recent))),
         salt=_salt(request),
         max_age=_COOKIE_SECONDS,
-        secure=request.is_secure(),
+        secure=is_https(request),
         httponly=True,
         samesite="Lax",
     )

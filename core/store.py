@@ -2,6 +2,7 @@
 
 from babel.numbers import is_currency
 from django.conf import settings
+from django.utils import timezone
 from filelock import FileLock
 
 from core import schema
@@ -19,6 +20,12 @@ current_store = Refreshing(_read_store)
 
 def describe_store(*, name: str, notice: str) -> None:
     Store.objects.filter(id=current_store.get().id).update(name=name, notice=notice)
+    current_store.forget()
+
+
+def mark_shops_changed() -> None:
+    """Every process reads this row anyway, and so learns when to read the shops again."""
+    Store.objects.update(shops_changed=timezone.now())
     current_store.forget()
 
 

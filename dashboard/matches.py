@@ -10,7 +10,6 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
@@ -22,6 +21,7 @@ from catalog.matching.loading import fingerprint, load_profiles
 from catalog.matching.queue import doubtful_matches, open_reports
 from catalog.matching.side_by_side import Side, side_by_side
 from catalog.models import Basis, Listing, Match, Merge, Product
+from core.addresses import way_back
 from core.errors import RefusalError
 
 PAGE_SIZE = 20
@@ -179,9 +179,7 @@ def _tried(request: HttpRequest, decision: Callable[..., None], *arguments: obje
 
 
 def _back(request: HttpRequest) -> HttpResponse:
-    address = request.POST.get("next", "")
-    is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
-    return redirect(address if is_ours else reverse("dashboard-matches"))
+    return redirect(way_back(request.POST.get("next", ""), reverse("dashboard-matches")))
 
 
 urlpatterns = [

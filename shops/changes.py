@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from core.store import mark_shops_changed
 from shops.models import Shop
 
 # Is handed the shop, and whether it was its status that changed.
@@ -16,5 +17,6 @@ def on_shop_changed(listener: Listener) -> None:
 
 def announce_change(shop: Shop, *, of_status: bool = False) -> None:
     """Call outside any transaction."""
+    mark_shops_changed()
     for listener in _listeners:
         listener(shop, of_status)

@@ -14,6 +14,7 @@ from django.utils.translation import gettext, ngettext
 
 from core.locales import language, number, percent
 from core.money import store_currency
+from shops.delivery.coverage import Coverage
 from storefront.cards import Card, unusual_conditions
 from storefront.saved.shortlists import Shortlists
 
@@ -32,6 +33,7 @@ class _Words(NamedTuple):
     save: str
     compare: str
     out_of_stock: str
+    no_delivery: str
     lowest_price: str
     conditions: dict[str, str]
 
@@ -39,6 +41,7 @@ class _Words(NamedTuple):
 @dataclass(frozen=True)
 class Grid:
     shortlists: Shortlists
+    coverage: Coverage
     # The products that already have their anchor on this page, which may show one twice.
     anchored: set[int]
     own_prices: bool
@@ -58,10 +61,11 @@ class Grid:
             if card.picture
             else _icon("no-picture")
         )
+        is_delivered = self.coverage.reaches_named(card.shop_name)
         tag = ""
         if not card.in_stock:
             tag = f'<p class="tag">{words.out_of_stock}</p>'
-        elif card.saving:
+        elif card.saving and is_delivered:
             tag = _saving(round(card.saving, 2), code)
         if card.shop_count > 1 and not self.own_prices:
             price = words.lowest_price % {"price": f"<b>{price}</b>"}
@@ -70,6 +74,7 @@ class Grid:
         rating = _rating(round(card.rating, 1), card.rating_count, code) if card.rating else ""
         note = self.notes.get(id_)
         remark = f'<p class="note {note.tone}">{escape(note.text)}</p>' if note else ""
+        unreached = "" if is_delivered else f'<p class="note unreached">{words.no_delivery}</p>'
         is_saved = self.shortlists.has_saved(id_, card.listing_ids)
         is_picked = id_ in self.shortlists.picks
         return (
@@ -77,7 +82,7 @@ class Grid:
             f'<a href="{card.url}"{anchor} dir="auto">{escape(card.title)}</a>{tag}{rating}'
             f'<p class="price">{price}{words.conditions.get(card.condition, "")}</p>{remark}'
             f'<p class="sellers"><bdi>{escape(card.shop_name)}</bdi>'
-            f"{_shops(card.shop_count, code)}</p>"
+            f"{_shops(card.shop_count, code)}</p>{unreached}"
             f'<button {_toggle("save", id_, is_saved)} title="{words.save}" '
             f'aria-label="{words.save}">{_icon("save")}</button>'
             f"<button {_toggle('pick', id_, is_picked)}>{_icon('pick')}"
@@ -105,6 +110,7 @@ def _words(code: str) -> _Words:
         save=escape(gettext("Save to wish list")),
         compare=escape(gettext("Compare")),
         out_of_stock=escape(gettext("Out of stock")),
+        no_delivery=escape(gettext("This shop does not deliver to you")),
         lowest_price=escape(gettext("from %(price)s")),
         conditions={name: f" <small>{escape(text)}</small>" for name, text in conditions.items()},
     )

@@ -1,14 +1,17 @@
 """What the pages and the API both ask on behalf of the current shopper."""
 
-from django.db.models import Exists, OuterRef
+from django.conf import settings
 from django.http import Http404, HttpRequest
 
 from activity.browsing import read_trail
 from catalog.categories import Branch
-from catalog.models import Offer
 from recommend.history import shopper_history
 from recommend.lists import Lists
+from shops.delivery.coverage import Coverage, coverage_of
+from shops.delivery.destination import destination_of
+from shops.delivery.zones import Destination
 from shops.models import Shop
+from storefront.front.directory import selling_shops
 
 
 def lists_for(request: HttpRequest) -> Lists:
@@ -22,6 +25,9 @@ def find_category(lists: Lists, category_id: int) -> Branch:
 
 
 def shops_for(lists: Lists, limit: int) -> list[Shop]:
-    sells = Exists(Offer.objects.public().filter(shop=OuterRef("id")))
-    shops = list(Shop.objects.filter(sells, status=Shop.Status.APPROVED).order_by("id"))
-    return lists.by_expected_rating(shops)[:limit]
+    return lists.by_expected_rating(list(selling_shops().order_by("id")))[:limit]
+
+
+def coverage_for(request: HttpRequest | None) -> Coverage:
+    """Which shops deliver to this shopper."""
+    return coverage_of(destination_of(request) if request else Destination(settings.COUNTRY))

@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
@@ -18,6 +17,7 @@ from catalog.editing.edits import Edit, edit_product, unarchive
 from catalog.editing.finding import OFFER_FILTERS, find_offers, table_offers, window
 from catalog.editing.forms import QuickForm, refusals_shown_on
 from catalog.models import Offer
+from core.addresses import way_back
 from core.errors import RefusalError
 from core.locales import listed
 from shops.access import member_required
@@ -110,6 +110,4 @@ def restore(request: HttpRequest, shop: Shop, offer_id: int) -> HttpResponse:
 
 
 def _back(request: HttpRequest, shop: Shop) -> str:
-    asked = request.POST.get("back", "")
-    is_ours = asked.startswith("/") and url_has_allowed_host_and_scheme(asked, None)
-    return asked if is_ours else reverse("seller-offers", args=[shop.slug])
+    return way_back(request.POST.get("back", ""), reverse("seller-offers", args=[shop.slug]))

@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from core.origin import is_https
 from shops.delivery.zones import COUNTRIES, Destination, country_names
 
 LONGEST_TOWN = 80
@@ -28,7 +29,7 @@ def remember_destination(request: HttpRequest, response: HttpResponse, place: De
         _COOKIE,
         "|".join(quote(each, safe="") for each in (place.country, place.town, place.postcode)),
         max_age=_COOKIE_SECONDS,
-        secure=request.is_secure(),
+        secure=is_https(request),
         httponly=True,
         samesite="Lax",
     )

@@ -9,6 +9,7 @@ from django.utils.translation import ngettext
 from core.errors import RefusalError
 from core.locales import listed, number
 from core.money import store_currency
+from core.store import mark_shops_changed
 from shops.delivery.zones import country_names
 from shops.models import DeliveryRule
 
@@ -41,10 +42,12 @@ def save_rule(rule: DeliveryRule) -> None:
             % {"number": MAX_RULES}
         )
     rule.save()
+    mark_shops_changed()
 
 
 def delete_rule(rule: DeliveryRule) -> None:
     rule.delete()
+    mark_shops_changed()
 
 
 def worded(rules: Iterable[DeliveryRule]) -> list[WordedRule]:

@@ -5,10 +5,11 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme, urlencode
+from django.utils.http import urlencode
 from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_POST
 
+from core.addresses import way_back
 from core.locales import language
 from storefront.departments import menu
 
@@ -23,7 +24,7 @@ _THEMES = {
 def frame_context(request: HttpRequest) -> dict[str, Any]:
     theme = request.COOKIES.get(_THEME_COOKIE)
     # The address that answered a form may not answer a GET.
-    way_back = request.get_full_path() if request.method == "GET" else "/"
+    back = request.get_full_path() if request.method == "GET" else "/"
     return {
         "frame": {
             "departments": menu.get,
@@ -31,17 +32,15 @@ def frame_context(request: HttpRequest) -> dict[str, Any]:
             "languages": settings.LANGUAGES,
             "theme": theme if theme in _THEMES else "system",
             "themes": _THEMES.items(),
-            "way_back": way_back,
-            "sign_in": lambda: _sign_in_address(request, way_back),
+            "way_back": back,
+            "sign_in": lambda: _sign_in_address(request, back),
         }
     }
 
 
 @require_POST
 def set_theme(request: HttpRequest) -> HttpResponse:
-    back = request.POST.get("next", "")
-    is_ours = url_has_allowed_host_and_scheme(back, allowed_hosts=None) and back.startswith("/")
-    response = HttpResponseRedirect(back if is_ours else "/")
+    response = HttpResponseRedirect(way_back(request.POST.get("next", ""), reverse("home")))
     if (theme := request.POST.get("theme", "")) in _THEMES:
         response.set_cookie(
             _THEME_COOKIE, theme, max_age=settings.LANGUAGE_COOKIE_AGE, samesite="Lax"
@@ -49,9 +48,7 @@ def set_theme(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _sign_in_address(request: HttpRequest, way_back: str) -> str:
+def _sign_in_address(request: HttpRequest, back: str) -> str:
     if request.path.startswith("/accounts/"):
-        way_back = request.GET.get("next", "/")
-    return reverse("account_login") + (
-        "" if way_back == "/" else f"?{urlencode({'next': way_back})}"
-    )
+        back = request.GET.get("next", "/")
+    return reverse("account_login") + ("" if back == "/" else f"?{urlencode({'next': back})}")

@@ -10,10 +10,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html_join
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_http_methods
 
+from core.addresses import LONGEST_ADDRESS, way_back
 from core.locales import language
 from shops.delivery.destination import (
     LONGEST_POSTCODE,
@@ -24,8 +24,6 @@ from shops.delivery.destination import (
     tidy,
 )
 from shops.delivery.zones import COUNTRIES, Destination, country_names
-
-_LONGEST_ADDRESS = 2000
 
 
 class DestinationForm(forms.Form):
@@ -54,7 +52,7 @@ class PlaceFields(NamedTuple):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def deliver_to(request: HttpRequest) -> HttpResponse:
-    back = _own_address(request.POST.get("next") or request.GET.get("next", ""))
+    back = way_back(request.POST.get("next") or request.GET.get("next", ""), reverse("home"))
     place, problems = destination_of(request), []
     if request.method == "POST":
         form = DestinationForm(request.POST)
@@ -91,17 +89,11 @@ def header_context(request: HttpRequest) -> dict[str, Callable[[], HeaderLink]]:
         if request.path == url:
             url = request.get_full_path()
         elif request.method == "GET":  # the address of a form's answer may have no page to show
-            url += f"?next={quote(request.get_full_path()[:_LONGEST_ADDRESS])}"
+            url += f"?next={quote(request.get_full_path()[:LONGEST_ADDRESS])}"
         name = place.town or place.postcode or country_name(place.country)
         return HeaderLink(url, gettext("Deliver to"), name)
 
     return {"deliver_to": link}
-
-
-def _own_address(address: str) -> str:
-    is_own = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
-    is_sound = address.isprintable() and len(address) <= _LONGEST_ADDRESS
-    return address if is_own and is_sound else reverse("home")
 
 
 @lru_cache(maxsize=1)

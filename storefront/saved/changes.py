@@ -7,16 +7,15 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from core.addresses import way_back
 from core.errors import RefusalError
 from storefront.saved import picks, wishes
 from storefront.saved.shortlists import Shortlists, shortlists_of
 
 _ACTIONS = ("save", "unsave", "pick", "unpick")
-_LONGEST_ADDRESS = 2000
 
 
 @require_POST
@@ -71,9 +70,6 @@ def _changed(
 
 
 def _way_back(request: HttpRequest) -> str:
-    """Only ever a path in this store. A button's own address overrules the form's."""
-    path = (request.GET.get("next") or request.POST.get("next", "")).partition("#")[0]
-    is_plain = path.startswith("/") and path.isascii() and path.isprintable()
-    if is_plain and len(path) <= _LONGEST_ADDRESS and url_has_allowed_host_and_scheme(path, None):
-        return path
-    return reverse("wish-list")
+    """A button's own address overrules the form's."""
+    asked = request.GET.get("next") or request.POST.get("next", "")
+    return way_back(asked.partition("#")[0], reverse("wish-list"))

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from catalog.models import Product
 from core.errors import RefusalError
 from core.locales import number
+from core.origin import is_https
 from storefront.saved.merges import follow_merges
 
 MOST_PICKS = 4
@@ -33,7 +34,7 @@ def keep_picks(request: HttpRequest, response: HttpResponse, picks: Sequence[int
         COOKIE,
         ".".join(map(str, picks)),
         max_age=_COOKIE_SECONDS if picks else 0,
-        secure=request.is_secure(),
+        secure=is_https(request),
         httponly=True,
         samesite="Lax",
     )

@@ -18,6 +18,7 @@ from catalog.models import Listing
 from core.bulk import among
 from core.errors import RefusalError
 from core.locales import number
+from core.origin import is_https
 from storefront.saved.merges import follow_merges
 
 # So many fit in a cookie's 4 KB.
@@ -61,7 +62,7 @@ def give_guest(request: HttpRequest, response: HttpResponse, wishes: Wishes) -> 
         COOKIE,
         _encoded(wishes),
         max_age=_COOKIE_SECONDS,
-        secure=request.is_secure(),
+        secure=is_https(request),
         httponly=True,
         samesite="Lax",
     )

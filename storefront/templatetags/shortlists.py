@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from storefront.card_grid import Grid, Note
 from storefront.cards import Card
 from storefront.saved.shortlists import Shortlists, shortlists_of
+from storefront.shopper import coverage_for
 
 register = template.Library()
 
@@ -28,7 +29,8 @@ def card_items(
 ) -> str:
     page: dict[Any, Any] = context.render_context.dicts[0]  # outlasts each include
     anchored = page.setdefault("anchored_cards", set())
-    return Grid(get_shortlists(context), anchored, own_prices, notes or {}).items(cards)
+    coverage = coverage_for(context.get("request"))
+    return Grid(get_shortlists(context), coverage, anchored, own_prices, notes or {}).items(cards)
 
 
 @register.simple_tag

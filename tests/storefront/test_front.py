@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 
 from core.store import describe_store
 from shops.models import Shop
@@ -158,3 +159,25 @@ def test_each_error_page_says_what_happened(client, sign_in, monkeypatch, settin
         assert answer.status_code == status
         assert words in answer.text
         assert "Back to the store" in answer.text
+
+
+@pytest.mark.parametrize("asked", ["//elsewhere.example/", "/\\elsewhere.example", "/a\nb", "x"])
+def test_no_form_leads_out_of_the_store(operator, client, asked):
+    forms = {"/theme/": "/", reverse("deliver_to"): "/", "/shortlists/": "/wishlist/"}
+    for path, otherwise in forms.items():
+        assert client.post(path, {"next": asked, "country": "US"})["Location"] == otherwise
+
+
+def test_cookies_are_secure_behind_the_proxy(operator, client, settings):
+    settings.ALLOWED_HOSTS = ["shop.example", "localhost"]
+    settings.CSRF_TRUSTED_ORIGINS = ["https://shop.example"]
+    operator.catalog("a", "sku,title,price\n1,Kettle,5\n")
+    id_ = operator.product_ids("a")["1"]
+    for host in settings.ALLOWED_HOSTS:
+        browser = Client(headers={"host": host})
+        browser.get(f"/products/{id_}/")
+        browser.post(reverse("deliver_to"), {"country": "US"})
+        browser.post("/shortlists/", {"save": id_})
+        browser.post("/shortlists/", {"pick": id_})
+        ours = [each for name, each in browser.cookies.items() if name != "csrftoken"]
+        assert [bool(each["secure"]) for each in ours] == [host == "shop.example"] * 4
