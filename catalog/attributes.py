@@ -196,6 +196,13 @@ _NO_OPTIONS: frozenset[tuple[str, str]] = frozenset()
 _GAP = re.compile(r"(?<!\d)[\s_-]+(?!\d)|(?<=[^\W\d])\s+|\s+(?=[^\W\d])")
 
 
+def size_order(size: str) -> tuple[int, list[float]]:
+    """XS before S, and after those, US 9 before US 10."""
+    ladder, plain = list(dict.fromkeys(_SIZES.values())), plain_option("", size)[1]
+    numbers = [float(each) for each in re.findall(r"\d+(?:\.\d+)?", size)]
+    return ladder.index(plain) if plain in ladder else len(ladder), numbers
+
+
 def likeness(options: Mapping[str, str]) -> frozenset[tuple[str, str]]:
     """Equal for two offers whose options say the same, so that their prices can be compared."""
     if not options:

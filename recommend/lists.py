@@ -49,6 +49,10 @@ class Lists:
     def is_personal(self) -> bool:
         return len(self._leads.ids) > 0
 
+    @property
+    def has_popularity(self) -> bool:
+        return bool(self._popularity.any())
+
     def for_you(self, *, limit: int, offset: int = 0) -> Ranking:
         """What can be bought now and is new to the shopper. A stranger gets what is popular."""
         seen = self.history.products.ids

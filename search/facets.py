@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from catalog.attributes import size_order
 from catalog.categories import Branch
 from core.arrays import Ints, best_first
 from search import filters
@@ -148,6 +149,8 @@ class Facets:
         order = list(shown)
         if attribute != BRAND and not np.isnan(glossary.sizes[order]).any():
             order.sort(key=glossary.sizes.__getitem__)
+        elif glossary.attributes.get("size") == attribute:
+            order.sort(key=lambda fact: size_order(glossary.label(fact)))
         return [
             Value(label := glossary.label(fact), label, shown[fact], fact in chosen)
             for fact in order

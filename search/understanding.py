@@ -15,7 +15,7 @@ from search.live import Snapshot
 from search.neighbours import NO_SCORES, Scores
 from search.query import Found, find
 from search.specs.bounds import Money
-from search.specs.measures import tokens
+from search.specs.measures import sole_measure, tokens
 from search.specs.nearest import MOST_WISHES, meeting
 from search.specs.parsing import Parser, pieces_of
 from search.specs.wishes import Judge, Wish, category_key
@@ -38,6 +38,8 @@ class Answer:
     unknown: Sequence[str] = ()
     # The rest of the query, if the wishes could only be met without it.
     dropped_words: str = ""
+    # No product has all the words.
+    is_partial: bool = False
     # Those of the scores that match only a part of the words.
     fillers: Ints = field(default_factory=lambda: NO_SCORES.ids)
 
@@ -77,7 +79,15 @@ class _Search:
             if _explained(more) > _explained(wishes):
                 pieces, wishes = respelled, more
                 found = self._find(_rest(pieces, wishes))
-        read = Answer(found.scores, pieces, wishes, (), corrections, found.unknown)
+        read = Answer(
+            found.scores,
+            pieces,
+            wishes,
+            (),
+            corrections,
+            found.unknown,
+            is_partial=found.is_partial,
+        )
         if not wishes:
             return replace(read, fillers=found.fillers)
         ids, values = found.scores
@@ -87,11 +97,13 @@ class _Search:
         # Or cheap hiking gloves would answer "hiking boots under 50".
         is_whole = ~np.isin(ids, found.fillers) if len(found.fillers) else slice(None)
         nearest = self._meeting(read, Scores(ids[is_whole], values[is_whole]))
-        if len(nearest.dropped) >= _WORTH_OF_WORDS:
+        rest = _rest(pieces, wishes)
+        is_an_amount = sole_measure(tokens(rest, self.index.settings.language))
+        if len(nearest.dropped) >= (worth := 1 if is_an_amount else _WORTH_OF_WORDS):
             without = self._by_wishes_alone(read)
             saved = len(nearest.dropped) - len(without.dropped)
-            if saved >= _WORTH_OF_WORDS and without.scores is not read.scores:
-                return replace(without, dropped_words=_rest(pieces, wishes))
+            if saved >= worth and without.scores is not read.scores:
+                return replace(without, dropped_words=rest, is_partial=False)
         return nearest
 
     def _by_wishes_alone(self, read: Answer) -> Answer:

@@ -78,6 +78,8 @@ def read_price_range(text: str, money: Money) -> PriceRange | None:
 
 def _price(text: str, money: Money) -> tuple[Decimal, bool] | None:
     """The amount, and whether it is marked as money."""
+    if (word := text.removeprefix("a ")) in wording.MULTIPLES:
+        text = f"1 {word}"
     if not (parts := _AMOUNT.fullmatch(text)):
         return None
     before, whole, fraction, multiple, after = parts.groups("")

@@ -23,6 +23,7 @@ from search.specs.names import NameFinder, name_words, read_name
 from search.specs.wording import NO, YES
 from search.words import terms
 
+WORD, AMOUNT, UNIT = range(3)  # the kinds of token
 BRAND = 0
 BRAND_NAME = "Brand"
 _GAP = np.uint64(0)  # between the tokens of two facts
@@ -39,12 +40,20 @@ class Phrase(NamedTuple):
 
     facts: Ints
     is_whole: Mask
+    # The kinds of the tokens on either side.
+    before: Ints
+    after: Ints
+
+    @classmethod
+    def of_whole(cls, facts: Ints) -> "Phrase":
+        nothing = np.full(len(facts), WORD, np.uint8)
+        return cls(facts, np.ones(len(facts), bool), nothing, nothing)
 
     def only(self, keep: Mask) -> "Phrase":
-        return Phrase(self.facts[keep], self.is_whole[keep])
+        return Phrase(self.facts[keep], self.is_whole[keep], self.before[keep], self.after[keep])
 
 
-NO_PHRASE = Phrase(np.zeros(0, np.int32), np.zeros(0, bool))
+NO_PHRASE = Phrase.of_whole(np.zeros(0, np.int32))
 
 
 def fact_key(name: str, label: str) -> int:
@@ -83,12 +92,12 @@ class Glossary:
     terms: Ints
     term_order: Ints
     owners: Ints
-    are_units: Mask
+    kinds: Ints
 
     @classmethod
     def empty(cls, language: str) -> "Glossary":
         by_fact = (np.zeros(0, each) for each in ("i4", "u8", "i8", "f8", "u8"))
-        by_token = (np.zeros(1, each) for each in ("u8", "i8", "i4", "?"))  # one gap
+        by_token = (np.zeros(1, each) for each in ("u8", "i8", "i4", "u1"))  # one gap
         arrays = [*by_fact, np.zeros(1, "i8"), np.zeros(0, "u1"), *by_token]
         return cls(language, (BRAND_NAME,), *arrays)
 
@@ -124,13 +133,20 @@ class Glossary:
             all_terms,
             all_terms.argsort(),
             _appended(self.owners, np.arange(len(self.keys), len(keys)).repeat(lengths)),
-            _appended(self.are_units, list(map(is_unit, flat))),
+            _appended(
+                self.kinds, [AMOUNT * is_amount(each) + UNIT * is_unit(each) for each in flat]
+            ),
         )
 
     @cached_property
     def attributes(self) -> dict[str, int]:
         """By the keys of their names."""
         return {read_name(name).key: number for number, name in enumerate(self.names)}
+
+    @cached_property
+    def value_counts(self) -> Ints:
+        """By attribute."""
+        return np.bincount(self.attribute, minlength=len(self.names))
 
     @property
     def name_finder(self) -> NameFinder:
@@ -165,13 +181,13 @@ class Glossary:
             if not len(starts):
                 break
             if not is_unit(token):
-                ends = ends + self.are_units[ends]
+                ends = ends + (self.kinds[ends] == UNIT)
             keep = self.terms[ends] == term
             starts, ends = starts[keep], ends[keep] + 1
         if is_amount(phrase[-1]):
-            ends = ends + self.are_units[ends]
+            ends = ends + (self.kinds[ends] == UNIT)
         is_whole = (self.terms[starts - 1] == _GAP) & (self.terms[ends] == _GAP)
-        return Phrase(self.owners[starts], is_whole)
+        return Phrase(self.owners[starts], is_whole, self.kinds[starts - 1], self.kinds[ends])
 
     def _tokens(self, name: str, label: str) -> Tokens:
         """A shopper asks for "Touchscreen: Yes" by its name."""

@@ -10,17 +10,18 @@ import numpy as np
 
 from core.arrays import Ints
 from search.specs.bounds import Limit, Money, PriceRange, read_limit, read_price_range
-from search.specs.glossary import NO_PHRASE, Glossary, Phrase, hashed, negated
+from search.specs.glossary import AMOUNT, BRAND, NO_PHRASE, WORD, Glossary, Phrase, hashed, negated
 from search.specs.measures import Measure, Tokens, is_amount, sole_measure, tokens
-from search.specs.wording import FREE, WITHOUT
+from search.specs.wording import FREE, LIMITS_BEHIND, MULTIPLES, NO, WITHOUT
 
 _PIECE = re.compile(r"(?:[^\s,;:=،]|(?<=\d),(?=\d)|(?<=[<>])=)+")
 _NEGATION = re.compile(rf"(?:{'|'.join(sorted(WITHOUT))})[ -](.+)|(.+)[ -]{FREE}")
+_LIMIT_BEHIND = re.compile(rf"(?<!\d)(\d{{1,12}}) ?元?({'|'.join(LIMITS_BEHIND)})")
+_MILLIONS = tuple(f" {word}" for word in MULTIPLES if len(word) > 1)  # "under a million"
 _MOST_PIECES = 24
 _LONGEST_STRETCH = 7
 _LONGEST_NAME = 3
 _SHORTEST_PART, _LONGEST_PART = 3, 12
-_EXAMPLES = 10
 _BARE = hashed("")
 
 
@@ -44,7 +45,9 @@ class Reading:
 
 
 def pieces_of(query: str) -> list[str]:
-    return _PIECE.findall(query)
+    return _PIECE.findall(
+        _LIMIT_BEHIND.sub(lambda limit: f" {LIMITS_BEHIND[limit[2]]}{limit[1]} ", query)
+    )
 
 
 def likeliest(readings: Sequence[Reading]) -> list[Reading]:
@@ -83,14 +86,14 @@ class Parser:
                     yield best
 
     def _of(self, blank: Reading) -> Iterator[Reading]:
-        has_digit = any(map(str.isdigit, blank.text))
-        if has_digit and (price := read_price_range(blank.text, self._money)):
+        has_number = any(map(str.isdigit, blank.text)) or blank.text.endswith(_MILLIONS)
+        if has_number and (price := read_price_range(blank.text, self._money)):
             merit = blank.merit + blank.end - blank.start + 0.4
             yield replace(blank, price=price, limit=read_limit(blank.text), merit=merit)
         if not len(self._glossary.keys):
             return
         whole = tokens(blank.text, self._glossary.language)
-        if has_digit and (limit := read_limit(blank.text)):
+        if has_number and (limit := read_limit(blank.text)):
             rest = tokens(limit.rest, self._glossary.language)
             yield from self._limited(
                 replace(blank, limit=limit), rest, max(len(whole), len(rest) + 1)
@@ -98,7 +101,7 @@ class Parser:
         if lacked := _NEGATION.fullmatch(blank.text.casefold()):
             name = tokens(lacked[1] or lacked[2], self._glossary.language)
             if name and len((phrase := self._holding((negated(name),))).facts):
-                phrase = Phrase(phrase.facts, np.ones(len(phrase.facts), bool))
+                phrase = Phrase.of_whole(phrase.facts)
                 yield replace(
                     blank, phrase=phrase, is_negative=True, merit=blank.merit + len(name) + 1
                 )
@@ -112,7 +115,7 @@ class Parser:
         self, blank: Reading, merit: float, value: Tokens, named: frozenset[int]
     ) -> Iterator[Reading]:
         measure = sole_measure(value)
-        found = [self._within(self._holding(each), named) for each in _spellings(value)]
+        found = [self._within(self._meaning(each), named) for each in _spellings(value)]
         if measure and measure.unit:
             found.append(self._within(self._bare(measure, is_named=bool(named)), named))
         if found := [each for each in found if len(each.facts)]:
@@ -128,6 +131,16 @@ class Parser:
                 blank, merit=merit - 0.6, value=value, named=named, lacking=lacking, measure=measure
             )
 
+    def _meaning(self, value: Tokens) -> Phrase:
+        """A part of a brand means nothing by itself, nor does the cup of "6 cups"."""
+        glossary, phrase = self._glossary, self._holding(value)
+        if phrase.is_whole.all():
+            return phrase
+        telling = glossary.attribute[phrase.facts] != BRAND
+        if len(value) == 1 and value[0].isalpha():
+            telling &= phrase.before != AMOUNT
+        return phrase.only(phrase.is_whole | telling)
+
     def _having_its_like(
         self, value: Tokens, measure: Measure | None, named: frozenset[int]
     ) -> frozenset[int]:
@@ -136,9 +149,8 @@ class Parser:
         if measure:
             facts = self._comparable(measure, named)
         elif word := _counted_word(value):
-            facts = self._within(self._holding((word,)), named).facts[:_EXAMPLES]
-            examples = (tokens(glossary.label(fact), glossary.language) for fact in facts)
-            facts = facts[np.array([_is_counted(word, each) for each in examples], bool)]
+            phrase = self._within(self._holding((word,)), named)
+            facts = phrase.facts[(phrase.before != WORD) | (phrase.after == AMOUNT)]
         else:
             return frozenset()
         return frozenset(np.flatnonzero(np.bincount(glossary.attribute[facts])).tolist())
@@ -161,7 +173,7 @@ class Parser:
                 yield replace(
                     blank,
                     merit=blank.merit + length + 0.5,
-                    phrase=Phrase(facts, np.ones(len(facts), bool)),
+                    phrase=Phrase.of_whole(facts),
                     value=value,
                     named=named,
                     lacking=comparable,
@@ -212,7 +224,8 @@ def _splits(phrase: Tokens) -> Iterator[tuple[Tokens, Tokens]]:
 
 
 def _can_stand_alone(value: Tokens) -> bool:
-    return len(value) > 1 or (len(value[0]) > 1 and not value[0][0].isdigit())
+    word = value[0]
+    return len(value) > 1 or (len(word) > 1 and not word[0].isdigit() and word not in NO)
 
 
 def _spellings(value: Tokens) -> Iterator[Tokens]:
@@ -233,10 +246,6 @@ def _counted_word(value: Tokens) -> str | None:
         if word.isalpha() and len(word) > 2 and sole_measure(rest):
             return word
     return None
-
-
-def _is_counted(word: str, value: Tokens) -> bool:
-    return any(word in pair and not all(map(str.isalpha, pair)) for pair in pairwise(value))
 
 
 def _joined(phrases: Sequence[Phrase]) -> Phrase:

@@ -1,5 +1,6 @@
 """What each product states: its brand, its listings' attributes and its variants' options."""
 
+import re
 from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -12,7 +13,7 @@ import numpy as np
 from catalog.attributes import tidy_value
 from core.arrays import Array, Ints, Mask
 from search.links import Links, Pairs
-from search.specs.glossary import BRAND, Fact, Glossary, fact_key
+from search.specs.glossary import BRAND, BRAND_NAME, Fact, Glossary, fact_key
 from search.specs.measures import is_amount
 from search.specs.names import read_name
 from search.specs.wording import UNSTATED
@@ -31,6 +32,7 @@ MANY_FACTS, FEW_VALUES = 200_000, 50
 MOST_FACTS = 500_000
 _MOST_WAITING = 100_000
 _NONE = -1
+_BETWEEN_ITEMS = re.compile(r"[|،]|[,;](?:\s|$)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,19 +68,21 @@ class SpecsReader:
         self._earlier = earlier
         self._names = list(earlier.glossary.names)
         self._attributes = dict(earlier.glossary.attributes)
-        self._values = Counter(dict(enumerate(np.bincount(earlier.glossary.attribute).tolist())))
+        self._values = Counter(dict(enumerate(earlier.glossary.value_counts.tolist())))
         self._new: list[Fact] = []
         self._new_numbers: dict[int, int] = {}
         self._products, self._facts = array("i"), array("i")
-        self._number = lru_cache(maxsize=50_000)(self._find_number)
+        self._numbers = lru_cache(maxsize=50_000)(self._find_numbers)
         # By key, the one product that has stated a value for which there was no room.
         self._waiting: dict[int, int] = {}
 
     def read(self, product_id: int, stated: Stated) -> None:
         facts = set()
         for pair in islice(dict.fromkeys(stated), MOST_PER_PRODUCT):
-            found = self._number(*pair)
-            facts.add(self._if_repeated(found, product_id) if isinstance(found, Fact) else found)
+            for found in self._numbers(*pair):
+                facts.add(
+                    self._if_repeated(found, product_id) if isinstance(found, Fact) else found
+                )
         facts.discard(_NONE)
         self._facts.extend(facts)
         self._products.extend([product_id] * len(facts))
@@ -92,10 +96,15 @@ class SpecsReader:
             self._earlier.links.updated(product_ids, pairs),
         )
 
-    def _find_number(self, written: str, value: str) -> int | Fact:
-        """Or the fact itself, if there is no room for it."""
+    def _find_numbers(self, written: str, value: str) -> list[int | Fact]:
+        """One for each item of a list such as "Fleece, Polyester"."""
         if len(written) > LONGEST_NAME or len(value) > LONGEST_VALUE:
-            return _NONE
+            return []
+        items = [value] if written == BRAND_NAME else _BETWEEN_ITEMS.split(value)
+        return [self._number(written, item) for item in items]
+
+    def _number(self, written: str, value: str) -> int | Fact:
+        """Or the fact itself, if there is no room for it."""
         name, label = read_name(written), " ".join(value.split())
         label = tidy_value(f"{label} {name.unit}" if name.unit and is_amount(label) else label)
         if not (name.key and label) or label.casefold() in UNSTATED:

@@ -5,7 +5,7 @@ tell that "apple juice" does not ask for it.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, reduce
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from core.arrays import Array, Ints, Mask
 from search.index import Index
 from search.marks import IN_HEAD, IN_TITLE
-from search.specs.glossary import BRAND, hashed
+from search.specs.glossary import BRAND, NO_PHRASE, hashed
 from search.specs.measures import tokens
 from search.specs.parsing import Reading, likeliest
 from search.specs.table import Specs
@@ -23,6 +23,7 @@ from search.words import terms, words
 # How well a product meets a wish, in hundredths: by being called that, by stating it and having it
 # in its name, by either of those, by a longer value, or by its description.
 CALLED, FULLY, STATED, NAMED, IN_PART, MENTIONED = 125, 100, 92, 85, 72, 55
+_FEW_VALUES = 50
 _MOST_TITLES_READ = 1000
 _ATTRIBUTES_HEEDED = 4
 _MOST_SECOND_THOUGHTS = 8
@@ -79,8 +80,19 @@ class Judge:
         own = words(reading.text, self._language)
         if reading.price:  # unless it is an under 12 football shirt
             titled = self._in_a_row(self._holding(own), own, context, IN_TITLE)
+            counted = [*own[-1:], *self._following(reading)]  # or up to 24 hours
+            if len(counted) > 1 and len(
+                self._in_a_row(self._holding(counted), counted, context, IN_TITLE)
+            ):
+                return None
             return None if 20 * len(titled) >= np.count_nonzero(context) else Wish(reading)
-        if not (attributes := self._by_likelihood(reading, context)):
+        attributes = self._by_likelihood(reading, context)
+        if reading.named and attributes and not (context & self._stating(attributes[0])).any():
+            # Shoes have a size, though only watches have a size 42.
+            lacking = replace(reading, phrase=NO_PHRASE, lacking=reading.named)
+            if reading.measure and (others := self._by_likelihood(lacking, context)):
+                reading, attributes = lacking, others
+        if not attributes or self._is_far_fetched(reading, own, attributes[0], context):
             return None
         # The words of "without sugar" are no sign that a product has none.
         own = [] if reading.is_negative and FREE not in own else own
@@ -89,12 +101,40 @@ class Judge:
             return None
         return Wish(reading, attributes[0], self._label(reading, attributes[0]), fit)
 
+    def _is_far_fetched(
+        self, reading: Reading, own: Sequence[str], attribute: int, context: Mask
+    ) -> bool:
+        glossary, facts = self._specs.glossary, reading.phrase.facts
+        if reading.named or not len(facts) or glossary.is_yes_or_no(facts[0]):
+            return False
+        values = int(glossary.value_counts[attribute])
+        if reading.measure:  # 50 g is no "Reviews: 50" where products state their grams
+            is_bare = glossary.families[facts[glossary.attribute[facts] == attribute]] == _BARE
+            if not (reading.measure.unit and is_bare.all()):
+                return False
+            with_unit = np.count_nonzero(context[self._holding(own[-1:])])
+            return bool(values > _FEW_VALUES or 20 * with_unit > np.count_nonzero(context))
+        # Tags and the like, of which nearly every product has its own.
+        is_own = values > _FEW_VALUES and 2 * values > np.count_nonzero(self._stating(attribute))
+        if is_own and attribute != BRAND:
+            return True
+        joined = "".join(own if len(own) > 1 else [*own, *self._following(reading)])
+        if joined.isalpha() and joined not in own:  # sun screen is not by Sun
+            return len(self._holding([joined])) > len(self._holders(facts))
+        return False
+
+    def _following(self, reading: Reading) -> list[str]:
+        return words(" ".join(self._pieces[reading.end : reading.end + 2]), self._language)[:1]
+
+    def _stating(self, attribute: int) -> Mask:
+        return self._specs.stating(attribute, self._size)
+
     def _complete(
         self, reading: Reading, fit: Array, own: Sequence[str], attribute: int, context: Mask
     ) -> bool:
         """Adds the products that have the words without stating the value. False if they show
         that the words mean something else here."""
-        facts, silent = reading.phrase.facts, ~self._specs.stating(attribute, self._size)
+        facts, silent = reading.phrase.facts, ~self._stating(attribute)
         is_yes_or_no = len(facts) and self._specs.glossary.is_yes_or_no(facts[0])
         titled = self._holding(own)
         if reading.named or is_yes_or_no:  # what a product states overrules its name
@@ -106,13 +146,16 @@ class Judge:
         if not stated:  # a wish to drop, unless the words are borne out in some other way
             if only_titled or (context & mentioning).any():
                 return False
-            if not reading.measure:
-                letters = self._holding(list(filter(str.isalpha, own)))
-                return bool(fit.any() if len(facts) else not (context & silent)[letters].any())
+            if not reading.measure and len(facts):
+                return bool(fit.any())
+            if not reading.measure:  # the iPhone of "iPhone 16" is a thing, unlike Gen
+                named = self._holding(list(filter(str.isalpha, own)))
+                things = named[silent[named]]
+                return not context[things].any() and 2 * len(things) <= len(named)
         elif only_titled > stated * (10 if reading.named and reading.measure else 1):
             return False
 
-        phrase = [*own, *words(" ".join(self._pieces[reading.end :]), self._language)[:1]]
+        phrase = [*own, *self._following(reading)]
         called = self._in_a_row(titled, phrase, context, IN_TITLE | IN_HEAD) if own else titled
         is_a_name = len(phrase) > 1 and not (reading.measure or is_yes_or_no)
         if is_a_name and 10 * np.count_nonzero(fit[called] == 0) >= max(stated, 1):
@@ -137,10 +180,10 @@ class Judge:
 
     def _by_likelihood(self, reading: Reading, context: Mask) -> list[int]:
         """The attributes that have the value, by how many of the products in question state it."""
-        glossary, (facts, is_whole) = self._specs.glossary, reading.phrase
+        glossary, (facts, is_whole, *_) = self._specs.glossary, reading.phrase
         if not len(facts):
             stating = {
-                attribute: np.count_nonzero(context & self._specs.stating(attribute, self._size))
+                attribute: np.count_nonzero(context & self._stating(attribute))
                 for attribute in sorted(reading.lacking)[: 2 * _ATTRIBUTES_HEEDED]
             }
             return sorted(filter(stating.__getitem__, stating), key=lambda each: -stating[each])
@@ -164,11 +207,11 @@ class Judge:
     def _fit(self, reading: Reading, attributes: Sequence[int]) -> Array:
         """Shops name one thing differently, so a product that lacks one attribute has the next."""
         fit = np.zeros(self._size, np.uint8)
-        facts, is_whole = reading.phrase
+        facts, is_whole, *_ = reading.phrase
         for place, attribute in reversed(list(enumerate(attributes))):
             own = self._specs.glossary.attribute[facts] == attribute
             if place < len(attributes) - 1 and attribute != BRAND:
-                fit *= ~self._specs.stating(attribute, self._size)
+                fit *= ~self._stating(attribute)
             has_whole = is_whole[own].any()
             fit[self._holders(facts[own & ~is_whole])] = IN_PART if has_whole else STATED
             fit[self._holders(facts[own & is_whole])] = STATED
@@ -178,7 +221,7 @@ class Judge:
         return self._specs.links.having(np.unique(facts)).products
 
     def _label(self, reading: Reading, attribute: int) -> str:
-        facts, is_whole = reading.phrase
+        facts, is_whole, *_ = reading.phrase
         whole = facts[is_whole & (self._specs.glossary.attribute[facts] == attribute)]
         return self._specs.glossary.label(whole[0]) if len(whole) and not reading.limit else ""
 

@@ -15,7 +15,7 @@ UNSTATED = _listed("missing, n/a, na, nan, null, unknown, not applicable, does n
 AT_MOST = _listed(
     """under, below, less than, cheaper than, up to, upto, at most, no more than, <, <=, ≤,
     unter, bis, bis zu, moins de, menos de, hasta, meno di, até, до, дешевле,
-    أقل من, اقل من, تحت, حتى, کەمتر لە, 低于"""
+    أقل من, اقل من, بأقل من, باقل من, أرخص من, ارخص من, تحت, حتى, کەمتر لە, 低于"""
 )
 AT_LEAST = _listed(
     """more than, at least, >, >=, ≥, mindestens, plus de, más de, più di, mais de, дороже,
@@ -24,6 +24,7 @@ AT_LEAST = _listed(
 # These are as often part of a name: Air Max 90, Women Over 50.
 PERHAPS_AT_MOST = _listed("max, maximum, within")
 PERHAPS_AT_LEAST = _listed("over, above, from, min, minimum, über, ab, desde, от, فوق")
+LIMITS_BEHIND = {"以下": "<", "以内": "<", "以上": ">"}  # the amount
 BETWEEN = _listed("between, from, zwischen, von, entre, de, от, بين, من")
 AND = _listed("and, to, -, –, und, bis, et, à, y, a, до, و, إلى, الى")
 MONEY = _listed(

@@ -10,6 +10,18 @@ filters?.addEventListener("change", ({ target }) => {
     filters.requestSubmit();
   }
 });
+// A link among the filters takes along what has been ticked and not yet applied.
+filters?.addEventListener("click", ({ target }) => {
+  const link = target.closest("a");
+  if (!link) return;
+  const address = new URL(link.href);
+  const ticked = new FormData(filters);
+  for (const name of ["in_stock", "brand", "spec", "shop"]) {
+    address.searchParams.delete(name);
+    for (const value of ticked.getAll(name)) address.searchParams.append(name, value);
+  }
+  link.href = address;
+});
 filters?.addEventListener("formdata", ({ formData }) => {
   for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
 });

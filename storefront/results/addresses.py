@@ -8,7 +8,9 @@ from urllib.parse import urlencode
 from core.money import store_currency
 from recommend.sorting import Order
 from search.specs.glossary import BRAND_NAME
+from storefront.cards import Card
 from storefront.results.asking import Asked
+from storefront.results.listing import Listing
 
 
 def parameters(asked: Asked) -> Iterator[tuple[str, str]]:
@@ -39,6 +41,24 @@ def address(asked: Asked, **filters: Any) -> str:
     if filters:
         asked = replace(asked, filters=replace(asked.filters, **filters))
     return "?" + urlencode(list(parameters(asked)), safe=":")
+
+
+def leading_on(listing: Listing, cards: list[Card]) -> list[Card]:
+    """So that each product opens on the variant, and the shop, that the shopper has asked for."""
+    names, answer = listing.lists.catalog.specs.glossary.names, listing.answer
+    filters = listing.narrowing.filters
+    specs = [(name, values[0]) for name, values in filters.specs.items() if len(values) == 1]
+    specs += [
+        (names[wish.attribute], wish.label)
+        for wish in answer.wishes
+        if wish.attribute and wish.label and wish not in answer.dropped
+    ]
+    wanted = [spec_parameter(name, value) for name, value in specs if name != BRAND_NAME]
+    wanted += [("shop", slug) for slug in filters.shops if len(filters.shops) == 1]
+    if not wanted:
+        return cards
+    query = urlencode(wanted, safe=":")
+    return [replace(card, url=f"{card.url}?{query}") for card in cards]
 
 
 def plain_price(minor: int | None) -> str:

@@ -65,6 +65,7 @@ class FacetsSerializer(serializers.Serializer[Any]):
 class ResultsSerializer(ListSerializer):
     corrections = serializers.DictField(child=serializers.CharField())
     unknown = serializers.ListField(child=serializers.CharField(), help_text="Words left out.")
+    is_partial = serializers.BooleanField(help_text="No product matches all the words.")
     wishes = WishSerializer(many=True)
     facets = FacetsSerializer(required=False)
 
@@ -98,6 +99,7 @@ def _answer(request: Request, lists: Lists, category: Branch | None = None) -> R
         "currency": store_currency().code,
         "corrections": listing.answer.corrections,
         "unknown": [*listing.answer.unknown, *listing.answer.dropped_words.split()],
+        "is_partial": listing.answer.is_partial,
         "wishes": understood(listing),
     }
     written = dict(ResultsSerializer(found).data)

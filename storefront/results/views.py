@@ -4,12 +4,11 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from activity.queries import record_query
-from core.locales import listed
 from recommend.hybrid import PAGE_SIZE, Ranking
 from recommend.lists import Lists
 from recommend.sorting import Order
@@ -19,12 +18,13 @@ from shops.delivery.rules import worded
 from shops.models import Shop
 from storefront.cards import card_lists
 from storefront.departments import category_url
-from storefront.results.addresses import address
+from storefront.results.addresses import address, leading_on
 from storefront.results.asking import Asked, AskingSerializer
 from storefront.results.chips import filter_chips, wish_chips
 from storefront.results.listing import Listing
+from storefront.results.named_shops import named_shops
 from storefront.results.panel import Panel
-from storefront.results.wording import understood
+from storefront.results.wording import quoted, understood
 from storefront.shopper import find_category, lists_for
 
 _BESIDE = 5  # recommendations
@@ -39,16 +39,13 @@ def search(request: HttpRequest) -> HttpResponse:
     asked, problems = _asked(request, lists)
     listing = Listing(lists, asked)
     context = _context(request, listing, problems)
+    context["named_shops"] = shops = named_shops(listing)
     if asked.is_new_search and context["number"] == 1 and request.method == "GET":
-        record_query(request, asked.query, results=context["total"])
+        record_query(request, asked.query, results=context["total"] or len(shops))
     context["query"] = typed = request.GET.get("q", "").strip()
     if len(typed) > MAX_QUERY_CHARACTERS:
         context |= {"query": typed[:MAX_QUERY_CHARACTERS], "too_long": MAX_QUERY_CHARACTERS}
-    name = asked.query.casefold()
-    context["named_shops"] = [
-        each for each in lists.shelf.sellers.values() if each.name.casefold() == name
-    ]
-    return render(request, "storefront/results/search.html", context)
+    return _page(request, "storefront/results/search.html", context)
 
 
 @require_safe
@@ -59,7 +56,7 @@ def category(request: HttpRequest, category_id: int, slug: str = "") -> HttpResp
     context = _context(request, Listing(lists, asked, category=branch), problems)
     children = [(each.name, category_url(each)) for each in branch.children[:_CHILDREN]]
     context |= {"branch": branch, "children": children, "own_url": category_url(branch)}
-    return render(request, "storefront/results/category.html", context)
+    return _page(request, "storefront/results/category.html", context)
 
 
 @require_safe
@@ -69,7 +66,15 @@ def shop(request: HttpRequest, slug: str) -> HttpResponse:
     asked, problems = _asked(request, lists, "shop")
     context = _context(request, Listing(lists, asked, shop=found), problems)
     context |= {"shop": found, "rules": worded(found.delivery_rules.all())}
-    return render(request, "storefront/results/shop.html", context)
+    return _page(request, "storefront/results/shop.html", context)
+
+
+def _page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    if context["number"] <= context["pages"]:
+        return render(request, template, context)
+    last = request.GET.copy()  # the list has shrunk since its address was shared
+    last["page"] = str(context["pages"])
+    return HttpResponseRedirect(f"?{last.urlencode()}")
 
 
 def _asked(
@@ -101,8 +106,7 @@ def _context(
     page = request.GET.get("page", "")
     number = max(1, int(page)) if page.isdecimal() and len(page) < 7 else 1
     ranking = listing.ranking(limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE)
-    if number > (pages := max(1, math.ceil(ranking.total / PAGE_SIZE))):
-        raise Http404
+    pages = max(1, math.ceil(ranking.total / PAGE_SIZE))
     cards, recommended = card_lists(ranking, _recommended(listing, ranking))
     asked, answer, wishes = listing.asked, listing.answer, understood(listing)
     dropped = [*(each.label for each in wishes if each.is_dropped), answer.dropped_words]
@@ -112,17 +116,19 @@ def _context(
     return {
         "asked": asked,
         "problems": problems,
-        "cards": listing.priced(cards),
+        "cards": leading_on(listing, listing.priced(cards)),
         "own_prices": listing.has_own_prices,
         "total": ranking.total,
         "number": number,
         "pages": pages,
         "recommended": recommended,
+        "has_popularity": listing.lists.has_popularity,
         "is_personal": listing.lists.is_personal,
         "panel": Panel(listing) if len(answer.scores.ids) else None,
         "chips": [*wish_chips(listing, wishes), *filter_chips(listing)],
-        "dropped": listed(f"“{each}”" for each in dropped if each),
-        "unknown": listed(f"“{each}”" for each in answer.unknown),
+        "dropped": quoted(filter(None, dropped)),
+        "unknown": quoted(answer.unknown),
+        "is_partial": answer.is_partial,
         "corrections": list(answer.corrections.items()),
         "exact_url": address(replace(asked, exact=True)),
         "unfiltered_url": address(replace(asked, filters=Filters())),

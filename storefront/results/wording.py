@@ -1,10 +1,12 @@
 """Wishes and filters in the shopper's words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
+from core.locales import listed
 from core.money import store_currency
 from search.specs.glossary import BRAND_NAME
 from search.specs.wishes import Wish
@@ -36,6 +38,10 @@ def understood(listing: Listing) -> list[Understood]:
         )
         for wish in answer.wishes
     ]
+
+
+def quoted(texts: Iterable[str]) -> str:
+    return listed(_("“%(text)s”") % {"text": each} for each in texts)
 
 
 def attribute_name(name: str) -> str:

@@ -71,7 +71,17 @@ def test_a_phone_is_not_buried_under_its_accessories(operator, search):
     ("currency", "prices", "limits"),
     [
         ("KWD", ("0.50", "40"), ["under 0.750", "under 1.250"]),
-        ("IQD", ("450000", "900000"), ["أقل من 500 ألف", "أقل من ٥٠٠٬٠٠٠", "under 0.5 million"]),
+        (
+            "IQD",
+            ("450000", "900000"),
+            [
+                "أقل من 500 ألف",
+                "أقل من ٥٠٠٬٠٠٠",
+                "under 0.5 million",
+                "بأقل من 500000",
+                "500000元以下",
+            ],
+        ),
         ("EUR", ("1200", "1300"), ["unter 1.250 €", "under 1250,50", "under EUR 1 250"]),
     ],
 )
@@ -97,3 +107,46 @@ def test_a_brand_that_is_no_longer_sold_finds_nothing(operator, client, withdraw
     withdraw(Shop.objects.get(slug="b"))
     answer = client.get("/api/v1/search/?q=tockwell").json()
     assert (answer["results"], answer["wishes"]) == ([], [])
+
+
+def test_messy_attributes_do_not_turn_words_into_wishes(operator, client):
+    creams = [
+        {"title": f"Hand cream {n + 20} g", "Reviews": n + 100, "Tags": f"tooth paste {n}"}
+        for n in range(60)
+    ]
+    others = [
+        {"title": "Toothpaste"},
+        {"title": "Sunscreen"},
+        {"title": "Sunscreen stick"},
+        {"title": "Hat", "brand": "Sun"},
+        {"title": "Rack", "brand": "Planet Bike"},
+        {"title": "Moka pot", "Capacity": "6 cups", "Dishwasher safe": "No"},
+        {"title": "24 hour deodorant"},
+        {"title": "Roll-on deodorant"},
+    ]
+    operator.catalog("a", [{"sku": row["title"], "price": 30, **row} for row in creams + others])
+    for query in (
+        "cream 150g",
+        "tooth paste",
+        "sun screen",
+        "bike",
+        "cup",
+        "pot no lid",
+        "up to 24 hour deodorant",
+    ):
+        assert client.get("/api/v1/search/", {"q": query}).json()["wishes"] == [], query
+
+
+def test_a_missing_size_is_named_as_the_products_in_question_name_it(operator, client):
+    operator.catalog("a", "sku,title,price,Size,Case size\n1,Shoes,50,9,\n2,Watch,50,,42 mm\n")
+    (wish,) = client.get("/api/v1/search/?q=shoes+size+42").json()["wishes"]
+    assert (wish["name"], wish["value"], wish["dropped"]) == ("Size", "42", True)
+
+
+def test_a_list_of_partial_matches_says_so(operator, client):
+    operator.catalog("a", MIXED)
+    said = {
+        q: "These match some" in client.get("/search/", {"q": q}).text
+        for q in ("tea tent", "tea cup")
+    }
+    assert said == {"tea tent": True, "tea cup": False}

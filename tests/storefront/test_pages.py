@@ -131,7 +131,7 @@ def test_users_text_stays_text(operator, client, sign_in):
         ("/api/v1/search/?q=mug&limit=0", 400),
         ("/api/v1/search/?q=mug&limit=many", 400),
         ("/api/v1/search/?q=" + "a" * 301, 400),
-        ("/search/?q=mug&page=2", 404),
+        ("/search/?q=mug&page=2", 302),
         ("/products/1/", 404),
         ("/products/99999999999999999999999/", 404),
         ("/api/v1/products/1/similar/", 404),

@@ -290,3 +290,35 @@ def test_one_shop_cannot_use_up_an_attribute(operator, ask, monkeypatch):
 def test_brands_are_not_respelled_as_colours_are(operator, ask):
     operator.catalog("a", "sku,title,price,brand\n1,Shirt,9,BLU\n2,Long shirt,9,Blue\n")
     assert [each["title"] for each in ask(brand="blue")["results"]] == ["Long shirt"]
+
+
+def test_lists_of_values_are_split_and_sizes_are_in_their_order(operator, ask):
+    rows = [("Large", "Wool, Nylon"), ("XS", "Nylon"), ("M", "Wool|Silk"), ("M", "Silk")]
+    shirt = {"title": "Shirt", "price": 9}
+    operator.catalog(
+        "a", [{**shirt, "sku": n, "Size": s, "Fabric": f} for n, (s, f) in enumerate(rows)]
+    )
+    specs = {
+        each["name"]: [(value["name"], value["count"]) for value in each["values"]]
+        for each in ask(facets=1)["facets"]["spec"]
+    }
+    assert specs["Size"] == [("XS", 1), ("M", 2), ("Large", 1)]
+    assert dict(specs["Fabric"]) == {"Wool": 2, "Nylon": 2, "Silk": 2}
+
+
+def test_a_page_past_the_end_leads_to_the_last(operator, client):
+    operator.catalog("a", shirts(30))
+    assert len(listed(client.get("/search/?q=shirt&page=9", follow=True))) == 6
+
+
+def test_a_search_for_a_shops_name_leads_to_the_shop(operator, client):
+    operator.catalog("northgate-tech", shirts(2))
+    assert 'href="/shops/northgate-tech/"' in client.get("/search/?q=Northgate").text
+    assert 'href="/shops/northgate-tech/?q=shirt"' in client.get("/search/?q=northgate+shirt").text
+
+
+def test_cards_lead_to_the_variant_that_was_asked_for(operator, client):
+    rows = "handle,sku,title,price,option: Size\nt,1,Shirt,9,S\nt,2,Shirt,12,XL\n"
+    operator.catalog("a", rows)
+    (url,) = re.findall(r'href="(/products/[^"]*)"', client.get("/search/?q=shirt+xl").text)
+    assert url.endswith("?spec=Size:XL")
