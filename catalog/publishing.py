@@ -4,7 +4,8 @@ from catalog.cards import BATCH, catalog_write, refresh_cards
 from catalog.categories import category_ids
 from catalog.matching.products import regroup
 from catalog.matching.upkeep import queue_matching
-from catalog.models import Listing
+from catalog.models import Listing, Offer
+from catalog.price_log import log_visibility
 from core.bulk import in_turns, update_rows
 from shops.models import Shop
 
@@ -19,6 +20,7 @@ def refresh_shop(shop: Shop) -> None:
             categories = category_ids(shop, paths.values())
             update_rows(Listing, ("category",), ((categories.get(p), i) for i, p in paths.items()))
             products = regroup(set(batch)).union(listings.values_list("product", flat=True))
+            log_visibility(Offer.objects.filter(listing__in=batch))
             refresh_cards(products, reworded=products)
     if listing_ids:
         queue_matching(shop)

@@ -3,7 +3,9 @@
 from typing import Any
 
 from catalog.cards import BATCH, catalog_write, refresh_cards
+from catalog.models import Listing, Offer
 from catalog.pictures.background import queue_fetching
+from catalog.price_log import log_visibility
 from catalog.publishing import refresh_shop
 from core.bulk import in_turns
 from core.progress import Progress, silent
@@ -44,6 +46,8 @@ def _refresh_cards_of(shop: Shop, progress: Progress) -> None:
         for products in in_turns(dict.fromkeys(product for _, product in rows), BATCH):
             with catalog_write():
                 progress("Refreshing the shop's cards")
+                listings = Listing.objects.filter(product__in=products, shop=shop)
+                log_visibility(Offer.objects.filter(listing__in=listings))
                 refresh_cards(products)
         done = rows[-1][0]
 

@@ -4,7 +4,8 @@ from django.utils.translation import gettext
 
 from catalog.cards import catalog_write, refresh_cards
 from catalog.matching.products import regroup
-from catalog.models import Listing
+from catalog.models import Listing, Offer
+from catalog.price_log import log_visibility
 from core.errors import RefusalError
 from core.locales import in_store_language
 from core.sentences import fill
@@ -61,5 +62,6 @@ def _set_takedown(listing_id: int, reason: str) -> Listing | None:
         if not listings.exclude(takedown=reason).update(takedown=reason):
             return None
         products = regroup({listing_id}).union(listings.values_list("product", flat=True))
+        log_visibility(Offer.objects.filter(listing=listing_id))
         refresh_cards(products, reworded=products)
         return listings.select_related("shop").get()

@@ -115,7 +115,7 @@ class Offer(models.Model):
 
 
 class PriceChange(models.Model):
-    """Append-only price history."""
+    """Append-only price history. The price is null while nobody could buy the offer."""
 
     offer = models.ForeignKey(Offer, models.PROTECT, related_name="price_changes", db_index=False)
     time = models.DateTimeField()

@@ -1,6 +1,6 @@
 """Stores what has changed in some listings, and all that follows from it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -9,10 +9,11 @@ from django.utils import timezone
 from catalog.cards import refresh_cards
 from catalog.categories import category_ids
 from catalog.matching.products import Described, held_for_their_price, match_listings
-from catalog.models import Listing, Offer, PriceChange
+from catalog.models import Listing, Offer
+from catalog.price_log import log_prices
 from catalog.saving.records import OFFER_DEFAULTS
 from catalog.saving.states import NEW_LISTING, ListingState, OfferState, Target
-from core.bulk import insert_for_ids, insert_rows, update_rows
+from core.bulk import insert_for_ids, update_rows
 from shops.models import Shop
 
 IDENTIFYING = frozenset(
@@ -103,13 +104,34 @@ def _write_offers(shop: Shop, listings: Sequence[ListingState]) -> None:
     for offer, id_ in zip(new, ids, strict=True):
         offer.id = id_
 
-    now = timezone.now()
-    repriced = [each for each in (*new, *changed) if each.fields["price"] != each.stored["price"]]
-    insert_rows(
-        PriceChange,
-        ("offer", "time", "price", "from_sales"),
-        ((each.id, now, each.fields["price"], False) for each in repriced),
+    _log_prices(shop, listings, [*new, *changed])
+
+
+def _log_prices(shop: Shop, listings: Sequence[ListingState], offers: Sequence[OfferState]) -> None:
+    repriced = [
+        each
+        for each in offers
+        if (each.fields["price"] is not None and (each.is_new or each.has_moved))
+        or _asking_price(each.fields) != _asking_price(each.stored)
+    ]
+    if not repriced:
+        return
+    # Read again, as the shop may have been approved or gone away since the import began.
+    is_open = Shop.objects.filter(id=shop.id, status=Shop.Status.APPROVED, is_away=False).exists()
+    taken_down = {offer for each in listings if each.is_taken_down for offer in each.offers}
+    log_prices(
+        (each.id, _asking_price(each.fields) if is_open and each not in taken_down else None)
+        for each in repriced
     )
+
+
+def _asking_price(offer: Mapping[str, Any]) -> int | None:
+    """None unless it is published and, by the rule of `Offer.in_stock`, can be ordered."""
+    if availability := offer["availability"]:
+        in_stock = availability == Offer.Availability.BACKORDER
+    else:
+        in_stock = offer["stock"] is None or offer["stock"] > 0
+    return (offer["price"] or None) if in_stock and not offer["unlisted"] else None
 
 
 def _described(listing: ListingState) -> Described:

@@ -27,6 +27,10 @@ class Quote(NamedTuple):
     # The parts of the address that are not given, and could change the answer.
     missing: tuple[str, ...] = ()
 
+    @property
+    def may_deliver(self) -> bool:
+        return self.reach not in (Reach.PICKUP_ONLY, Reach.DOES_NOT_DELIVER)
+
 
 def quote(rules: Sequence[DeliveryRule], place: Destination, price: int) -> Quote:
     if not rules:

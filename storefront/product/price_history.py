@@ -41,9 +41,10 @@ class PriceHistory:
 
 def price_history(alike: Sequence[ShownOffer]) -> PriceHistory | None:
     """`alike` are of one variant and condition. None if none of their prices is on record."""
-    # Past stock is not kept. An offer that cannot be had would hold the line down for ever.
+    # The line ends at a price that this shopper can get, if there is one.
     in_stock = [each for each in alike if each.offer.in_stock]
-    counted = sorted(in_stock or alike, key=lambda each: each.offer.price)
+    delivered = [each for each in in_stock if each.quote.may_deliver]
+    counted = sorted(delivered or in_stock or alike, key=lambda each: each.offer.price)
     ids, now = [each.offer.id for each in counted[:MOST_OFFERS]], timezone.now()
     changes = defaultdict(list)
     for id_, time, price, from_sales in _newest_changes.rows(*ids)["changes"]:
@@ -53,11 +54,19 @@ def price_history(alike: Sequence[ShownOffer]) -> PriceHistory | None:
         return None
     if len(counted) > MOST_OFFERS:
         basis = _("The lowest price before delivery, among the offers that are cheapest today.")
+    elif 0 < len(delivered) < len(in_stock):
+        basis = _("The lowest price before delivery, without shops that do not deliver to you.")
     elif 0 < len(in_stock) < len(alike):
         basis = _("The lowest price before delivery, among the offers that are in stock today.")
     else:
         basis = _("The lowest price before delivery.")
-    return _described(steps, max(now, steps[-1].time), basis)
+    if delivered:
+        today = ""
+    elif in_stock:
+        today = _("Now %(now)s, from a shop that does not deliver to you.")
+    else:
+        today = _("Out of stock. The last price was %(now)s.")
+    return _described(steps, max(now, steps[-1].time), basis, today)
 
 
 def lowest_prices(changes: Mapping[int, Sequence[Step]], since: datetime) -> list[Step]:
@@ -101,7 +110,8 @@ def _known_since(changes: Iterable[Sequence[Step]], offers: int, now: datetime) 
     return max([now - PERIOD, *(min(step.time for step in its) for its in cut_short)])
 
 
-def _described(steps: Sequence[Step], now: datetime, basis: str) -> PriceHistory:
+def _described(steps: Sequence[Step], now: datetime, basis: str, today: str) -> PriceHistory:
+    """`today` is the sentence about the last price, unless the shopper can simply pay it."""
     money = store_currency().display
     priced = [step for step in reversed(steps) if step.value]
     lowest, highest = (pick(priced, key=lambda step: step.value or 0) for pick in (min, max))
@@ -117,16 +127,18 @@ def _described(steps: Sequence[Step], now: datetime, basis: str) -> PriceHistory
     if lowest.value == highest.value:
         if is_inferred:
             basis += " " + _("Early prices are inferred from past sales, and may not be exact.")
-        return PriceHistory(_("%(lowest)s, unchanged since %(start)s.") % words, basis, None, [])
+        summary = today or _("%(lowest)s, unchanged since %(start)s.")
+        return PriceHistory(summary % words, basis, None, [])
     if is_inferred:
         basis += " " + _("The dashed line is inferred from past sales, and may not be exact.")
-    summary = _(
-        "Now %(now)s. Since %(start)s, the lowest was %(lowest)s (%(lowest_day)s)"
+    extremes = _(
+        "Since %(start)s, the lowest was %(lowest)s (%(lowest_day)s)"
         " and the highest %(highest)s (%(highest_day)s)."
     )
+    today = today or _("Now %(now)s.")
     label = moment if now - steps[0].time < timedelta(days=2) else day
     return PriceHistory(
-        summary=summary % words,
+        summary=f"{today} {extremes}" % words,
         basis=basis,
         chart=step_chart(steps, now, value_label=money, time_label=label),
         latest_changes=[

@@ -6,10 +6,13 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from catalog.editing.takedowns import restore_listing, take_down
 from catalog.models import Offer, PriceChange
 from core.charts import Step, round_ticks, step_chart
 from core.locales import day
+from shops.holidays import plan_holiday
 from shops.models import Shop
+from shops.registration import set_status
 from storefront.product.price_history import MOST_CHANGES, lowest_prices
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -115,3 +118,48 @@ def test_the_line_steps_and_leaves_gaps():
     assert chart.value_labels == ["40", "30", "20", "10"]
     assert chart.line == "M0 0V0H250V666H500M750 333V333H1000"
     assert chart.time_labels == ["Jan 1, 2026", "Jan 3, 2026", "Jan 5, 2026"]
+
+
+def hide_by_column(name, hidden, shown):
+    return lambda operator, on: operator.catalog("a", [{"sku": 1, name: hidden if on else shown}])
+
+
+def suspend(operator, on):
+    set_status(Shop.objects.get(), Shop.Status.SUSPENDED if on else Shop.Status.APPROVED)
+
+
+def go_away(operator, on):
+    today = timezone.localdate()
+    plan_holiday(Shop.objects.get(), today if on else today + timedelta(days=9), None, "")
+
+
+def withdraw(operator, on):
+    listing_id = Offer.objects.get().listing_id
+    take_down(listing_id, "Fakes") if on else restore_listing(listing_id)
+
+
+@pytest.mark.parametrize(
+    "hide",
+    [
+        hide_by_column("status", "draft", "published"),
+        hide_by_column("stock", 0, 5),
+        hide_by_column("availability", "sold out", "backorder"),
+        suspend,
+        go_away,
+        withdraw,
+    ],
+)
+def test_prices_that_nobody_could_pay_are_not_shown(sell, operator, client, hide):
+    path = sell("a", 30)
+    hide(operator, True)
+    for price in (1, 900, 50):
+        operator.catalog("a", [{"sku": 1, "price": price}])
+    hide(operator, False)
+    assert listed(history(client, path)) == ["$30.00", "Not for sale", "$50.00"]
+
+
+def test_a_history_starts_when_a_draft_is_published_and_says_when_it_sells_out(sell, client):
+    sell("a", 1, status="draft")
+    path = sell("a", 50, status="published")
+    assert "$50.00, unchanged since" in history(client, path)
+    assert "Out of stock. The last price was $50.00." in history(client, sell("a", 2, stock=0))
