@@ -252,11 +252,11 @@ def _take_options(extras: dict[str, Any]) -> dict[str, str | None]:
 
 
 def attribute_column(name: str) -> Column:
-    return Column(name, Text(5000), is_extra=True)
+    return Column(name, readers.EscapedText(5000), is_extra=True)
 
 
 def option_column(name: str) -> Column:
-    return Column(OPTION + name, Text(200), is_extra=True)
+    return Column(OPTION + name, readers.EscapedText(200), is_extra=True)
 
 
 def _is_false_friend(heading: str) -> bool:

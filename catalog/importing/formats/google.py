@@ -51,7 +51,7 @@ class Google(Plain):
             "variant_options": Text(5000, multiline=True),
             "structured_title": _Structured(1000),
             "structured_description": _Structured(50_000, multiline=True),
-            "details": Text(50_000, multiline=True),
+            "details": readers.EscapedText(50_000, multiline=True),
         }
 
     def known_columns(self, headings: list[str]) -> dict[int, Column]:

@@ -126,7 +126,9 @@ class Magento(Format):
             for variation in (values.get("configurable_variations") or "").split("|"):
                 options = _pairs(variation)
                 if sku := options.pop("sku", None):
-                    piece.members[sku] = {_label(name): value for name, value in options.items()}
+                    piece.members[sku] = {
+                        _label(name): readers.unescaped(value) for name, value in options.items()
+                    }
             piece.aliases = [listing_key(sku=sku) for sku in piece.members]
             if is_hidden:
                 offer["unlisted"] = "hidden"
@@ -146,7 +148,7 @@ class Magento(Format):
                     if (read := meaning.reader.read(value)) is not None:
                         record.values.setdefault(meaning.name, read)
             elif meaning and len(value) <= 5000 and "<" not in value:
-                record.extras[meaning] = value.replace("|", ", ")
+                record.extras[meaning] = readers.unescaped(value.replace("|", ", "))
 
     def _attribute_meaning(self, code: str) -> Column | str | None:
         column = self.vocabulary.columns([code]).get(0)

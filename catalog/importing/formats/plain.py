@@ -17,7 +17,7 @@ from catalog.importing.formats.headings import (
 from catalog.importing.formats.vocabulary import words
 from catalog.importing.pieces import Piece
 from catalog.saving.records import listing_key
-from core.tables.cells import Reader, Text, spaced
+from core.tables.cells import Reader, spaced
 from core.tables.header import Column
 from core.tables.reading import Record
 
@@ -40,8 +40,6 @@ class Plain(Format):
 
     def readers(self) -> dict[str, Reader]:
         return super().readers() | {
-            "title": Text(1000),
-            "brand": Text(200),
             "more_attributes": readers.PackedAttributes(),
             "status": readers.AnyStatus(),
             "availability": readers.AvailabilityOrStock(),

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from html.entities import html5
 from typing import Any
 
 import nh3
@@ -37,7 +38,12 @@ _HTML = re.compile(
     r"\b[^<>]*>|&(?:nbsp|amp|quot|bull|[lr][sd]quo|[nm]dash|#\d+);",
     re.I,
 )
-_HTML_LINE_END = re.compile(r"<br\b[^<>]*>|</(?:p|div|li|tr|h\d)>", re.I)
+# Some are escaped twice, and some exports drop the semicolon, as in 8&quot.
+_ENTITY = re.compile(
+    r"&(?:amp;)*(?:(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)"
+    r"|(quot(?![=aei])|nbsp(?!=)))"
+)
+_HTML_LINE_END = re.compile(r"</?br\b[^<>]*>|</(?:p|div|li|tr|h\d)>", re.I)
 _HTML_CELL_END = re.compile(r"</t[dh]>", re.I)
 # An address may hold commas itself, as in /w_400,h_400/.
 _BETWEEN_IMAGES = re.compile(
@@ -82,11 +88,23 @@ class Price(Money):
             super().check_unit(unit)
 
 
+def unescaped(text: str) -> str:
+    """Only whole entities are read: `html.unescape` would also change "&copy=1" and "&notes;"."""
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = entity[1] or f"{entity[2]};"
+    if name[0] == "#":
+        return html.unescape(f"&{name}")
+    return html5.get(name, f"&{name}")
+
+
 class EscapedText(Text):
     """Shop software stores "Salt & Pepper" as HTML."""
 
     def read(self, cell: str) -> str | None:
-        return super().read(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), cell))
+        return super().read(unescaped(cell))
 
 
 class Description(Text):
@@ -100,7 +118,7 @@ class Description(Text):
             spaced_out = _HTML_CELL_END.sub(" ", _HTML_LINE_END.sub("\n", cell))
             text = html.unescape(nh3.clean(spaced_out, tags=set()))
             cell = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
-        return super().read(cell.replace("\xa0", " "))
+        return super().read(unescaped(cell).replace("\xa0", " "))
 
 
 class CategoryPath(Text):
@@ -126,7 +144,7 @@ class CategoryPath(Text):
         return max(paths, key=len)
 
     def _levels(self, path: str) -> list[str]:
-        text = (super().read(path) or "").replace("&amp;", "&")
+        text = super().read(unescaped(path)) or ""
         levels = [
             re.sub(r"\\(?=[,/])", "", each).strip() for each in self._between_levels.split(text)
         ]

@@ -10,7 +10,7 @@ from catalog.importing.formats import readers
 from catalog.importing.formats.base import Format, allow_backorders, attribute_column, hide
 from catalog.importing.pieces import Piece, Role
 from catalog.saving.finding import UNNAMED_OPTIONS
-from core.tables.cells import Reader, Text
+from core.tables.cells import Reader
 from core.tables.header import Column, heading_key
 from core.tables.numbers import Count
 from core.tables.reading import Record
@@ -40,7 +40,7 @@ class Shopify(Format):
 
     def readers(self) -> dict[str, Reader]:
         return super().readers() | {
-            **{name: Text(255) for pair in _OPTIONS for name in pair},
+            **{name: readers.EscapedText(255) for pair in _OPTIONS for name in pair},
             "category": readers.NamedCategoryPath(),
             **{name: _Stock() for name in ("stock", *_NOT_FOR_SALE)},
             "published": readers.Flag(),
