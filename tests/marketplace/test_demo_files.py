@@ -49,8 +49,10 @@ def test_barcodes_are_valid_in_store_codes_of_one_variant_each(offers: Offers) -
 
 
 def test_every_offer_has_a_square_picture(demo: DemoFiles, offers: Offers) -> None:
-    pictures = {row["image"] for row in offers.values()}
+    galleries = [row["image"].split("|") for row in offers.values()]
+    pictures = {picture for gallery in galleries for picture in gallery}
     assert len(pictures) >= 700
+    assert set(map(len, galleries)) == {1, 3}
     for picture in pictures:
         with Image.open(demo.shops[0].catalog.parent / picture) as image:
             assert (image.format, image.size) == ("JPEG", (480, 480))
