@@ -101,6 +101,11 @@ def reason(comparison: Comparison) -> str:
         for each in comparison.offers
         if each.terms.stock is Stock.IN_STOCK and each.terms.total < best.total
     ]
+    if verdict.reason is not Reason.LOWEST_PRICE and any(  # whose own sentence says "in stock"
+        each.terms.stock is not Stock.IN_STOCK and each.terms.total < best.total
+        for each in comparison.offers
+    ):
+        sentences.append(_("Offers that are out of stock or on back order were left out."))
     if any(each.terms.reach is not best.reach for each in cheaper):
         sentences.append(
             _("Offers with no known delivery to you were left out.")
@@ -204,7 +209,7 @@ def _delivery(shown: ShownOffer) -> str:
             return _("Delivery: %(days)s") % days
         return _("Delivery once it is in stock: %(days)s") % days
     if quote.reach is Reach.NOT_STATED:
-        return _("Delivery not stated: ask the shop")
+        return _("Delivery not stated")
     if quote.reach is Reach.PICKUP_ONLY:
         return _("Pick-up only")
     if quote.missing == ("town",):

@@ -70,6 +70,12 @@ def sentiment_shares(rows: Mapping[str, list[Any]]) -> list[SentimentShare]:
     ]
 
 
+def without_stars(rows: Mapping[str, list[Any]], ratings: int) -> int:
+    """How many more reviews the bars count than the rating does."""
+    judged: int = sum(count for kind, count in rows["sentiments"] if kind is not None)
+    return max(judged - ratings, 0)
+
+
 def latest_reviews(rows: Mapping[str, list[Any]]) -> list[ReviewRow]:
     newest_first = sorted(
         rows["reviews"], key=lambda row: (row.time is not None, row.time, row.id), reverse=True

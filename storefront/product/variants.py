@@ -9,6 +9,8 @@ from catalog.attributes import likeness
 from storefront.product.offers import ShownOffer, by_variant
 
 _MOST_ELSEWHERE = 5
+_MOST_SPECS = 30
+_LONGEST_SPEC = 400
 
 
 class Value(NamedTuple):
@@ -40,6 +42,15 @@ class Choice:
     def pickers_show_all(self) -> bool:
         linked = {value.offer_id for picker in self.pickers for value in picker.values}
         return len(linked) == len(self.variants)
+
+
+def best_fit(offers: Sequence[ShownOffer], specs: Sequence[str], shop: str) -> ShownOffer | None:
+    """Of this shop's offers, if it has any, the first with most of the specs, such as "Size:XL"."""
+    pairs = (each.partition(":") for each in specs[:_MOST_SPECS] if len(each) <= _LONGEST_SPEC)
+    wanted = {option for name, _, value in pairs for option in likeness({name: value})}
+    own = [each for each in offers if each.offer.shop__slug == shop]
+    fitting = own or [each for each in offers if each.likeness & wanted]
+    return max(fitting, key=lambda each: len(each.likeness & wanted), default=None)
 
 
 def choose(offers: list[ShownOffer], chosen: ShownOffer | None) -> Choice:

@@ -14,7 +14,7 @@ from storefront.product.details import ProductDetails, details, find_product
 from storefront.product.offer_section import history_context, offers_context, variants_context
 from storefront.product.offers import ShownOffer, compare
 from storefront.product.structured_data import json_ld
-from storefront.product.variants import Choice, choose
+from storefront.product.variants import Choice, best_fit, choose
 from storefront.shopper import lists_for
 
 _OFFERS_PER_PAGE = 10
@@ -33,9 +33,14 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
 
     asked = request.GET.get("offer")
     chosen = next((each for each in shown.offers if str(each.offer.id) == asked), None)
+    specs, shop = request.GET.getlist("spec"), request.GET.get("shop", "")
+    if not chosen and (specs or shop):
+        chosen = best_fit(shown.offers, specs, shop)
     choice = choose(shown.offers, chosen)
     comparison = compare(choice.offers)
-    page = Paginator(comparison.offers, _OFFERS_PER_PAGE).get_page(request.GET.get("page"))
+    sought = chosen if chosen and chosen.offer.shop__slug == shop else None
+    opening = 1 + (comparison.offers.index(sought) // _OFFERS_PER_PAGE if sought else 0)
+    page = Paginator(comparison.offers, _OFFERS_PER_PAGE).get_page(request.GET.get("page", opening))
     lists = lists_for(request)
     branch = lists.shelf.tree.branches.get(found.category_id or 0)
     photographer = _photographer(choice, chosen)
@@ -54,6 +59,7 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
         "photographer": photographer and photographer.offer.shop__name,
         "specifications": _specifications(shown),
         "sentiments": reviews.sentiment_shares(shown.rows),
+        "without_stars": reviews.without_stars(shown.rows, found.rating_count),
         "reviews": reviews.latest_reviews(shown.rows),
         "has_more_reviews": reviews.has_more_reviews(shown.rows),
         "cards": cards(lists.similar_to(found, limit=12)),
@@ -62,6 +68,7 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
         variant = f"?offer={chosen.offer.id}" if chosen else ""
         context |= {
             "fields": place_fields(place, f"{shown.url}{variant}#offers"),
+            "sought": sought and str(sought.offer.id),
             "this_variant": f"{variant}&" if variant else "?",
             **variants_context(choice, found.title),
             **offers_context(comparison, page, found.title),

@@ -9,16 +9,19 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from storefront.cards import Card, unranked_cards, unusual_conditions
+from storefront.saved.compared_offers import delivered_card, offers_by_product
 from storefront.saved.merges import follow_merges
 from storefront.saved.picks import MOST_PICKS, comparison_url, ids_in
 from storefront.saved.shortlists import shortlists_of
 from storefront.saved.specifications import specification_rows
+from storefront.shopper import coverage_for
 
 
 @dataclass(frozen=True)
 class Column:
     card: Card
     condition: str  # unless it is new
+    is_delivered: bool
     is_cheapest: bool
     is_saved: bool
     removal: str  # where its button posts
@@ -33,19 +36,24 @@ def compare(request: HttpRequest) -> HttpResponse:
     now = follow_merges(asked[:MOST_PICKS])
     wanted = dict.fromkeys(now.get(id_, id_) for id_ in asked[:MOST_PICKS])
     cards = unranked_cards(wanted)
-    ids, prices = [card.id for card in cards], {card.price for card in cards}
+    ids, offers, coverage = [c.id for c in cards], offers_by_product(cards), coverage_for(request)
+    delivered = {card.id: delivered_card(card, offers[card.id], coverage) for card in cards}
+    cards = [delivered[card.id] or card for card in cards]
+    buyable = [card for card in cards if card.in_stock and delivered[card.id]]
+    prices = {card.price for card in buyable}
     columns = [
         Column(
             card,
             condition=unusual_conditions().get(card.condition, ""),
-            is_cheapest=len(prices) > 1 and card.price == min(prices),
+            is_delivered=bool(delivered[card.id]),
+            is_cheapest=len(prices) > 1 and card in buyable and card.price == min(prices),
             is_saved=shortlists.has_saved(card.id, card.listing_ids),
             removal=_leading_to(comparison_url([id_ for id_ in ids if id_ != card.id])),
         )
         for card in cards
     ]
     only_differences = len(cards) > 1 and request.GET.get("only") == "differences"
-    rows = specification_rows(cards)
+    rows = specification_rows(cards, offers)
     is_own = bool(shortlists.picks) and shortlists.picks in (asked, ids)
     context = {
         "columns": columns,

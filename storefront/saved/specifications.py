@@ -1,14 +1,14 @@
 """Several products' attributes, lined up by name however each shop spells it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from catalog.attributes import likeness, tidy_value
-from catalog.models import KeptWording, Listing, Offer
+from catalog.attributes import plain_option, tidy_value
+from catalog.models import KeptWording, Listing
 from storefront.cards import Card
 
 _MOST_VALUES_SHOWN = 12
@@ -21,15 +21,16 @@ class Row:
     differs: bool
 
 
-def specification_rows(cards: Sequence[Card]) -> list[Row]:
+def specification_rows(cards: Sequence[Card], offers: Mapping[int, Sequence[Any]]) -> list[Row]:
     """Those that most of the products have come first."""
     product_ids = [card.id for card in cards]
     brands = [(card.id, _("Brand"), card.brand) for card in cards]
     names: dict[str, str] = {}
     # By plain name, then by product: each plain value, and how it is written.
     table = defaultdict[str, dict[int, dict[str, str]]](dict)
-    for product_id, name, value in (*brands, *_attributes(product_ids), *_options(product_ids)):
-        for plain_name, plain_value in likeness({name.rstrip(": "): value}):
+    for product_id, name, value in (*brands, *_attributes(product_ids), *_options(offers)):
+        if value:
+            plain_name, plain_value = plain_option(name.rstrip(": "), value)
             names.setdefault(plain_name, name.rstrip(": "))
             values = table[plain_name].setdefault(product_id, {})
             values.setdefault(plain_value, tidy_value(value))
@@ -58,12 +59,12 @@ def _attributes(product_ids: Sequence[int]) -> Iterator[tuple[int, str, str]]:
             yield id_, name, value
 
 
-def _options(product_ids: Sequence[int]) -> Iterator[tuple[int, str, str]]:
+def _options(offers: Mapping[int, Sequence[Any]]) -> Iterator[tuple[int, str, str]]:
     """The colours, sizes and the like that are on offer."""
-    offers = Offer.objects.public().filter(listing__product__in=product_ids).order_by("id")
-    for id_, options in offers.values_list("listing__product", "options"):
-        for name, value in options.items():
-            yield id_, name, value
+    for id_, its_offers in offers.items():
+        for offer in its_offers:
+            for name, value in offer.options.items():
+                yield id_, name, value
 
 
 def _listed(values: list[str]) -> str:

@@ -8,13 +8,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from catalog.models import Product
+from catalog.models import Offer, Product
 from core.locales import day
 from core.money import store_currency
+from shops.delivery.coverage import Coverage
 from storefront.card_grid import Note
 from storefront.cards import Card, picture_url, product_url, unranked_cards
 from storefront.saved.shortlists import shortlists_of
 from storefront.saved.wishes import MOST_WISHES, Wish, products_of
+from storefront.shopper import coverage_for
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,8 @@ def wish_list(request: HttpRequest) -> HttpResponse:
     products = products_of(shortlists_of(request).wishes)
     wishes = {product_id: wish for wish, product_id in products.items()}
     cards = unranked_cards(wishes)
-    notes = {card.id: _price_note(card, wishes[card.id]) for card in cards}
+    coverage = coverage_for(request)
+    notes = {card.id: _price_note(card, wishes[card.id], coverage) for card in cards}
     context = {
         "cards": cards,
         "card_notes": notes,
@@ -44,10 +47,16 @@ def wish_list(request: HttpRequest) -> HttpResponse:
     return render(request, "storefront/saved/wish_list.html", context)
 
 
-def _price_note(card: Card, wish: Wish) -> Note:
-    values = {"day": day(wish.day)}
+def _price_note(card: Card, wish: Wish, coverage: Coverage) -> Note:
+    """A change is told only between like prices, and a fall only if the shopper can have it."""
+    values = {"day": day(wish.day), "price": store_currency().display(wish.price)}
     if not wish.price:
         return Note(_("Back on sale since you saved it on %(day)s") % values, "fallen")
+    if card.condition != wish.condition:
+        values["condition"] = str(Offer.Condition(wish.condition).label)
+        return Note(_("Saved on %(day)s, at %(price)s (%(condition)s)") % values, "")
+    if card.price < wish.price and not (card.in_stock and coverage.reaches_named(card.shop_name)):
+        return Note(_("Saved on %(day)s, at %(price)s") % values, "")
     if card.price == wish.price:
         return Note(_("Same price as on %(day)s") % values, "")
     values["amount"] = store_currency().display(abs(card.price - wish.price))

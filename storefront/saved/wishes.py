@@ -19,6 +19,7 @@ from core.bulk import among
 from core.errors import RefusalError
 from core.locales import number
 from core.origin import is_https
+from storefront.product.best_offer import CONDITIONS
 from storefront.saved.merges import follow_merges
 
 # So many fit in a cookie's 4 KB.
@@ -32,10 +33,15 @@ class Wish(NamedTuple):
     product_id: int  # the page that was saved, for while that listing is not public
     price: int  # on that day, or 0 if no shop offered it
     day_number: int
+    condition_number: int = 0  # of the offer that had this price
 
     @property
     def day(self) -> date:
         return date.fromordinal(self.day_number)
+
+    @property
+    def condition(self) -> str:
+        return CONDITIONS[self.condition_number]
 
 
 Wishes = list[Wish]  # newest first
@@ -100,9 +106,9 @@ def products_of(wishes: Sequence[Wish]) -> dict[Wish, int]:
 def with_product(wishes: Wishes, product_id: int) -> Wishes:
     product_id = follow_merges([product_id]).get(product_id, product_id)
     listings = Listing.objects.public().filter(product=product_id)
-    if not (first := listings.values_list("id", "product__price").first()):
+    if not (first := listings.values_list("id", "product__price", "product__condition").first()):
         raise RefusalError(_("This product is no longer in the store."))
-    listing_id, price = first
+    listing_id, price, condition = first
     products = products_of(wishes)
     if product_id in products.values():  # keeps its day and its price
         return [
@@ -116,7 +122,8 @@ def with_product(wishes: Wishes, product_id: int) -> Wishes:
             _("Your wish list is full: its limit is %(limit)s. Remove a product to make room.")
             % {"limit": number(MOST_WISHES)}
         )
-    return [Wish(listing_id, product_id, price or 0, timezone.localdate().toordinal()), *wishes]
+    today, worn = timezone.localdate().toordinal(), CONDITIONS.index(condition or CONDITIONS[0])
+    return [Wish(listing_id, product_id, price or 0, today, worn), *wishes]
 
 
 def without_product(wishes: Wishes, product_id: int) -> Wishes:

@@ -197,3 +197,12 @@ def test_a_latin_currency_symbol_keeps_its_order_in_arabic(operator, settings, c
     sign_in(owns="mine")
     page = client.get("/seller/mine/", headers={"Accept-Language": "ar"})
     assert "1,300.00\xa0US$\N{LEFT-TO-RIGHT MARK}" in page.text
+
+
+def test_djangos_own_german_does_not_stray_onto_the_shoppers_buttons(operator, settings, client):
+    settings.LANGUAGES = [("en", "English"), ("de", "de")]
+    operator.catalog("mine", CATALOG)
+    id_ = operator.product_ids("mine")["1"]
+    client.cookies.load({"django_language": "de", "compare": str(id_)})
+    pages = client.get(f"/products/{id_}/").text + client.get(f"/compare/?ids={id_}").text
+    assert all(f">{word}<" in pages for word in ("Change", "Remove", "Clear"))

@@ -44,7 +44,7 @@ def pair(operator):
 
 def test_attributes_line_up_however_they_are_spelt_and_differences_are_marked(pair, client):
     assert table(client.get(address(*pair))) == {
-        "Price ≠": ["$500.00", "$450.00 Lowest"],
+        "Price without delivery ≠": ["$500.00", "$450.00"],
         "Shops ≠": ["A", "B"],
         "Rating ≠": ["★ 4.0 (1)", "No ratings yet"],
         "Stock ≠": ["In stock", "Out of stock"],
@@ -149,3 +149,11 @@ def test_shops_text_stays_text(operator, client):
 @pytest.mark.parametrize("ids", ["", ",,", "77", "-1", "9" * 30, "%00", "١", "1e3", "x&only=%00"])
 def test_odd_addresses_show_the_empty_page(fresh_process, client, ids):
     assert "Nothing to compare yet" in client.get(f"/compare/?ids={ids}").text
+
+
+def test_storage_is_not_capacity_and_the_lowest_price_can_be_paid(operator, client):
+    rows = "1,A,5,0,64 GB,5000 mAh\n2,B,50,1,64 GB,4000 mAh\n3,C,90,1,64 GB,4000 mAh\n"
+    operator.catalog("a", f"sku,title,price,stock,Storage,Capacity\n{rows}")
+    found = table(client.get(address(*operator.product_ids("a").values())))
+    assert found["Price without delivery ≠"] == ["$5.00", "$50.00 Lowest", "$90.00"]
+    assert (found["Storage"][0], found["Capacity ≠"][0]) == ("64 GB", "5000 mAh")

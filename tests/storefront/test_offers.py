@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from activity.models import Event
 from catalog.models import Listing, Offer, PriceChange
+from reviews.models import Review
 from shops.models import Shop
 from tests.queries import counted_queries
 
@@ -291,3 +292,27 @@ def test_all_reviews_can_be_read_by_sentiment(sell, operator, client):
     assert takes(link) + takes(f"{link}?page=2") == list(range(25, 0, -1))
     assert takes(f"{link}?sentiment=negative") == [25, 20, 15, 10, 5]
     assert client.get(f"/reviews/{10**30}/").status_code == 404
+
+
+def test_a_cheaper_back_order_is_explained(sell, client):
+    sell("a", 50)
+    assert "left out" not in rows(client.get(sell("b", 50)))[0]
+    path = sell("c", 30, availability="backorder", stock=0)
+    assert "on back order were left out" in rows(client.get(path))[0]
+
+
+def test_reviews_without_stars_are_accounted_for(sell, operator, client):
+    path = sell("a", 50)
+    operator.load("reviews", [{"shop": "a", "sku": 1, "rating": 5}])
+    assert "without stars" not in client.get(path).text
+    operator.load("reviews", [{"shop": "a", "sku": 1, "text": "Fine"}])
+    Review.objects.filter(rating=None).update(sentiment=Review.Sentiment.POSITIVE)
+    assert "Includes 1 review without stars" in client.get(path).text
+
+
+def test_a_shops_link_opens_the_page_that_has_its_offer(sell, client):
+    for number in range(11):
+        path = sell(f"shop{number}", 10 + number)
+    page = client.get(path, {"shop": "shop10"})
+    (marked,) = re.findall(r'<li class="offer" aria-current.*?</li>', page.text, re.S)
+    assert "$20.00" in marked

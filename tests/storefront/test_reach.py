@@ -9,9 +9,10 @@ from shops.delivery.coverage import Coverage, ShopZones
 from shops.delivery.rules import delete_rule, save_rule
 from shops.delivery.zones import Destination
 from shops.models import DeliveryRule, Shop
-from storefront.product.delivery import Reach, quote
+from storefront.product.delivery import quote
 from tests.queries import counted_queries
 from tests.storefront.test_cards import card_texts
+from tests.storefront.test_comparison import address, table
 
 KETTLE = {"sku": 1, "title": "Kettle", "barcode": "4006381333931"}
 SEARCH = "/search/?q=kettle"
@@ -70,5 +71,38 @@ def test_cards_agree_with_the_product_page(zones, place):
         for each in zones
     ]
     shops = ShopZones([(1, "A", *each) for each in zones or [(None,) * 4]])
-    is_refused = quote(rules, place, 1).reach in (Reach.PICKUP_ONLY, Reach.DOES_NOT_DELIVER)
-    assert Coverage(shops, place).reaches_named("A") is not is_refused
+    assert Coverage(shops, place).reaches_named("A") is quote(rules, place, 1).may_deliver
+
+
+def test_the_comparison_has_the_prices_that_reach_the_shopper(abroad, operator, client):
+    operator.catalog("far", [{"sku": 2, "title": "Toaster", "price": 5}])
+    operator.catalog("near", [{"sku": 3, "title": "Grill", "price": 18}])
+    ids = (operator.product_ids("far") | operator.product_ids("near")).values()
+    assert table(client.get(address(*ids)))["Price without delivery ≠"] == [
+        "$20.00",
+        "$5.00 No shop delivers it to you",
+        "$18.00 Lowest",
+    ]
+
+
+def test_the_price_history_ends_at_a_price_that_reaches_the_shopper(abroad, operator, client):
+    path = f"/products/{operator.product_ids('far')['1']}/"
+    assert "$20.00, unchanged since" in client.get(path).text
+    operator.catalog("near", [{"sku": 1, "stock": 0}])
+    assert "Now $15.00, from a shop that does not deliver to you." in client.get(path).text
+
+
+@pytest.mark.parametrize(
+    ("offer", "note"),
+    [
+        ({}, "Down $10.00"),
+        ({"condition": "used"}, "at $20.00 (New)"),
+        ({"shop": "far"}, "at $20.00 "),
+    ],
+)
+def test_the_wish_list_tells_of_a_fall_only_for_a_like_offer(abroad, operator, client, offer, note):
+    operator.catalog("far", [{"sku": 1, "price": 30}])
+    client.post("/shortlists/", {"save": operator.product_ids("near")["1"]})
+    row = KETTLE | {"price": 10, "condition": offer.get("condition", "new")}
+    operator.catalog(offer.get("shop", "third"), [row])
+    assert note in card_texts(client.get("/wishlist/"))[0]

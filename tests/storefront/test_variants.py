@@ -101,3 +101,23 @@ def test_a_variant_that_no_picker_leads_to_is_listed(sell, client):
     path = sell("a", {"price": 100}, {"options": {"Pack": "Gift box"}, "price": 200})
     link = re.search(r'href="(\?offer=\d+)[^>]*>Gift box<', client.get(path).text)[1]
     assert prices(client.get(path + link)) == ["$2.00"]
+
+
+@pytest.mark.parametrize(
+    ("query", "price"),
+    [
+        ("spec=Size:XL&spec=Colour:Red", "$3.00"),
+        ("spec=size:extra+large&spec=Farbe:rot&spec=Fit:Slim", "$3.00"),
+        ("spec=Size:XL", "$2.00"),
+        ("spec=Size:XXL&spec=&spec=:&spec=%00&shop=nobody", "$1.00"),
+        ("shop=b", "$4.00"),
+        ("shop=b&spec=Size:XL", "$5.00"),
+    ],
+)
+def test_the_variant_that_was_searched_for_opens(sell, client, query, price):
+    def shirt(size, colour, price):
+        return {"options": {"Size": size, "Color": colour}, "price": price}
+
+    sell("a", shirt("S", "Red", 100), shirt("XL", "Blue", 200), shirt("XL", "Red", 300))
+    path = sell("b", shirt("M", "Red", 400), shirt("XL", "Green", 500))
+    assert prices(client.get(f"{path}?{query}"))[0] == price
