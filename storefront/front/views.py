@@ -45,6 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "cards": for_you,
         "viewed": viewed,
         "is_personal": lists.is_personal,
+        "has_popularity": lists.has_popularity,
         "is_new_store": not lists.shelf.listed.any(),
         "tiles": department_tiles(lists.shelf),
         "shops": [ShopCard.of(shop) for shop in liked[:_HOME_SHOPS]],
