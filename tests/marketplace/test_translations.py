@@ -65,3 +65,10 @@ def test_the_store_reads_right_to_left_in_arabic(operator, client):
     assert '<html lang="ar" dir="rtl"' in page
     assert "منتج واحد" in page
     assert "1,234.50\N{NO-BREAK SPACE}US$" in page
+
+
+def test_a_model_translated_language_says_so(operator, client):
+    for language, has_notice in (("ar", True), ("en", False)):
+        client.cookies["django_language"] = language
+        switch = client.get("/").text.partition("footer-language")[2].partition("footer-theme")[0]
+        assert ('<p class="quiet">' in switch) is has_notice

@@ -181,3 +181,10 @@ def test_cookies_are_secure_behind_the_proxy(operator, client, settings):
         browser.post("/shortlists/", {"pick": id_})
         ours = [each for name, each in browser.cookies.items() if name != "csrftoken"]
         assert [bool(each["secure"]) for each in ours] == [host == "shop.example"] * 4
+
+
+def test_a_store_that_nobody_has_browsed_calls_nothing_popular(operator, client):
+    operator.catalog("a", "sku,title,price\n1,Kettle,5\n")
+    page = client.get("/").text
+    assert "From our shops" in page
+    assert "Popular now" not in page
