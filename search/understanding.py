@@ -72,13 +72,13 @@ class _Search:
     def answer(self, query: str) -> Answer:
         pieces = pieces_of(query)
         wishes = self._wishes(pieces)
-        found = self._find(_rest(pieces, wishes) if wishes else query)
+        found = self._find(_sought(pieces, wishes) if wishes else query)
         if corrections := found.corrections:  # "lenvo" is a wish once it is spelled right
             respelled = [corrections.get(each, each) for each in pieces]
             more = self._wishes(respelled) if respelled != pieces else wishes
             if _explained(more) > _explained(wishes):
                 pieces, wishes = respelled, more
-                found = self._find(_rest(pieces, wishes))
+                found = self._find(_sought(pieces, wishes))
         read = Answer(
             found.scores,
             pieces,
@@ -143,6 +143,10 @@ class _Search:
 def _rest(pieces: Sequence[str], wishes: Sequence[Wish]) -> str:
     taken = {at for wish in wishes for at in range(wish.reading.start, wish.reading.end)}
     return " ".join(piece for at, piece in enumerate(pieces) if at not in taken)
+
+
+def _sought(pieces: Sequence[str], wishes: Sequence[Wish]) -> str:
+    return " ".join([_rest(pieces, wishes), *(wish.reading.kept_word for wish in wishes)])
 
 
 def _explained(wishes: Sequence[Wish]) -> int:

@@ -43,6 +43,11 @@ class Reading:
     limit: Limit | None = None
     is_negative: bool = False
 
+    @property
+    def kept_word(self) -> str:
+        """If there is no iPhone 16, it is still an iPhone that is wanted."""
+        return (_counted_word(self.value) or "") if self.lacking and not self.limit else ""
+
 
 def pieces_of(query: str) -> list[str]:
     return _PIECE.findall(

@@ -146,12 +146,8 @@ class Judge:
         if not stated:  # a wish to drop, unless the words are borne out in some other way
             if only_titled or (context & mentioning).any():
                 return False
-            if not reading.measure and len(facts):
-                return bool(fit.any())
-            if not reading.measure:  # the iPhone of "iPhone 16" is a thing, unlike Gen
-                named = self._holding(list(filter(str.isalpha, own)))
-                things = named[silent[named]]
-                return not context[things].any() and 2 * len(things) <= len(named)
+            if not reading.measure:
+                return bool(fit.any() or not len(facts))
         elif only_titled > stated * (10 if reading.named and reading.measure else 1):
             return False
 
