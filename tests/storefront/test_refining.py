@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+from shops.models import Shop
+
 EAN = "4006381333931"
 
 
@@ -322,3 +324,11 @@ def test_cards_lead_to_the_variant_that_was_asked_for(operator, client):
     operator.catalog("a", rows)
     (url,) = re.findall(r'href="(/products/[^"]*)"', client.get("/search/?q=shirt+xl").text)
     assert url.endswith("?spec=Size:XL")
+
+
+def test_a_shops_page_says_when_it_does_not_deliver_to_the_shopper(operator, client):
+    operator.catalog("a", shirts(1))
+    Shop.objects.get().delivery_rules.create(name="Post", countries=["IQ"], min_days=1, max_days=2)
+    assert "does not deliver to" in client.get("/shops/a/").text
+    client.cookies["deliver_to"] = "IQ||"
+    assert "does not deliver to" not in client.get("/shops/a/").text
