@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Ints, Mask
+from search.codes import LONGEST_FRAGMENT
 from search.marks import FULL_WEIGHT, IN_TITLE, NAMED, STEM, TITLE_WORDS, stem_marks, title_terms
 from search.neighbours import Scores, spans
 from search.postings import Postings
 from search.units import UNITS
-from search.words import is_number, paired, terms
+from search.words import as_fragments, is_number, paired, terms
 
 GONE = -1
 DESCRIPTION_CHARACTERS = 2000
 # Raised whenever stored terms change their meaning, so that an older base is built again.
-LAYOUT = 5
-_NOTHING: tuple[Ints, Ints] = np.zeros(0, np.intp), np.zeros(0, np.uint32)
+LAYOUT = 6
+NOTHING: tuple[Ints, Ints] = np.zeros(0, np.intp), np.zeros(0, np.uint32)
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class ProductText:
     category: str = ""
     attributes: str = ""
     description: str = ""
+    skus: Sequence[str] = ()
 
 
 def inverse_frequency(matches: Any, products: int) -> Any:
@@ -106,8 +108,15 @@ class Index:
         """
         own = self.terms(phrase)
         bound = np.fromiter(_bound(phrase), int)
-        alone = np.delete(own, np.concatenate([bound, bound + 1]))
-        ids, _ = self.common(np.append(alone, paired(own[bound], own[bound + 1])), named=True)
+        alone = np.delete(np.arange(len(own)), np.concatenate([bound, bound + 1]))
+        short = [at for at in alone.tolist() if numbers_beside(phrase, at)]
+        needed = np.append(own[np.setdiff1d(alone, short)], paired(own[bound], own[bound + 1]))
+        ids, _ = self.common(needed, named=True)
+        for at in short:
+            either = own[at : at + 1], as_fragments(own[at : at + 1])
+            ids = ids[
+                np.isin(ids, np.concatenate([self.common(each, named=True)[0] for each in either]))
+            ]
         return np.sort(ids)
 
     def postings(self, term: np.uint64, *, most: int | None = None) -> tuple[Ints, Ints]:
@@ -121,7 +130,7 @@ class Index:
                 keep = counts.take(ids := ids.astype(np.intp))
                 parts.append((ids, marks) if keep.all() else (ids[keep], marks[keep]))
         if len(parts) < 2:
-            return parts[0] if parts else _NOTHING
+            return parts[0] if parts else NOTHING
         all_ids, all_marks = zip(*parts, strict=True)
         return np.concatenate(all_ids), np.concatenate(all_marks)
 
@@ -134,7 +143,7 @@ class Index:
 
     def common(self, terms: Ints, *, named: bool = False) -> tuple[Ints, Ints]:
         """The products that hold all these terms, with the lowest weight among them."""
-        ids, weights = _NOTHING
+        ids, weights = NOTHING
         for number, term in enumerate(terms[self.sizes(terms).argsort()]):
             holders, marks = self.postings(term)
             own = marks.astype(np.uint8)
@@ -168,6 +177,13 @@ class Index:
                 marks = postings.rows.values[spans(starts, lengths)]
                 rows.ravel()[spans(held * rows.shape[1], lengths)] = marks
         return rows
+
+
+def numbers_beside(words: Sequence[str], at: int) -> list[int]:
+    """Those with which this word may be a fragment of a code."""
+    if len(words[at]) > LONGEST_FRAGMENT or is_number(words[at]):
+        return []
+    return [each for each in (at - 1, at + 1) if 0 <= each < len(words) and is_number(words[each])]
 
 
 def _bound(phrase: Sequence[str]) -> Iterator[int]:

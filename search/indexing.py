@@ -9,23 +9,22 @@ import numpy as np
 
 from core.arrays import Ints, Mask
 from search import marks
-from search.codes import codes_in, whole_codes
+from search.codes import codes_in, is_distinctive, sku_keys, whole_codes
+from search.folding import folded
 from search.index import DESCRIPTION_CHARACTERS, ProductText, SearchSettings
 from search.languages import Language, language_of
 from search.lexicon import Lexicon
 from search.postings import Postings, merged, packed
-from search.words import hashed, paired, tidied
+from search.words import as_fragments, hashed, paired, tidied
 
 CHUNK_PRODUCTS = 1000
 # Barcodes and model codes never stop coming, so the lexicon starts afresh once it holds this many.
 _MOST_PIECES = 80_000
 _LONGEST_SPELLING = 40
-_SHORTEST_OWN_CODE = 5
-_A_WORD = re.compile("[a-z]{5}")  # "iPhone13" is no more exact than "iPhone 13"
 # A product's texts, as they are read. The leaf is its category's own name, if that is one thing.
 _HEAD, _TAIL, _NAMES, _PATH, _LEAF, _ATTRIBUTES, _DESCRIPTION = _TEXTS = range(7)
 # What is noted of a term in a product, a bit for each: mostly, where it is.
-_NAMED, _CATEGORY, _ATTRIBUTE, _PROSE, _DEFINING, _NOT_A_WORD = range(6)
+_NAMED, _CATEGORY, _ATTRIBUTE, _PROSE, _DEFINING, _NOT_A_WORD, _TITLE_NOUN, _CLASSIFIED = range(8)
 _PLACE_OF_TEXT = np.array([_NAMED, _NAMED, _NAMED, _CATEGORY, _CATEGORY, _ATTRIBUTE, _PROSE])
 _PLACE_BITS = 3
 
@@ -51,14 +50,17 @@ class _Chunk:
         self.lexicon, self.settings = lexicon, settings
         self.ids = np.array([text.id for text in texts], np.int32)
         tidy = [_tidied(text, lexicon.language) for text in texts]
-        self.codes = [_codes(*each[: _NAMES + 1]) for each in tidy]
-        words, text_numbers = lexicon.read(chain.from_iterable(tidy))
+        self.codes = [
+            _codes(text.skus, *each[: _NAMES + 1]) for each, text in zip(tidy, texts, strict=True)
+        ]
+        words, text_numbers, is_fragment = lexicon.read(chain.from_iterable(tidy))
         products, texts_of = np.divmod(text_numbers, len(_TEXTS))
         # Descriptions are most of the words, and all that matters is which they have.
         is_prose = texts_of == _DESCRIPTION
         self.prose, self.prose_products = words[is_prose], products[is_prose]
         rest = np.flatnonzero(~is_prose)
         self.words, self.products, self.texts = words[rest], products[rest], texts_of[rest]
+        self.is_fragment, self.is_prose_fragment = is_fragment[rest], is_fragment[is_prose]
         self.is_kind = self._kinds()
 
     def postings(self) -> Postings:
@@ -73,6 +75,7 @@ class _Chunk:
         """The nouns of each title's head and of each category, by where the language puts them."""
         is_measure = self.lexicon.is_number[self.words]
         is_measure[1:] |= is_measure[:-1] & self.lexicon.is_unit[self.words[1:]]
+        is_measure |= self.is_fragment
         is_kind = np.zeros(len(self.words), bool)
         for text in (_HEAD, _LEAF):
             at = np.flatnonzero((self.texts == text) & ~is_measure)
@@ -85,23 +88,30 @@ class _Chunk:
         codes = hashed(chain.from_iterable(self.codes))
         owners = np.arange(len(self.ids)).repeat(list(map(len, self.codes)))
         is_own = np.fromiter(chain.from_iterable(map(dict.values, self.codes)), bool)
-        distinct, numbers = np.unique(
-            np.concatenate([self.lexicon.terms, pairs, codes]), return_inverse=True
+        words = self.lexicon.terms
+        in_codes = np.append(self.words[self.is_fragment], self.prose[self.is_prose_fragment])
+        parts = words, as_fragments(words[in_codes]), pairs, codes
+        distinct, numbers = np.unique(np.concatenate(parts), return_inverse=True)
+        of_word, of_fragment, of_pair, of_code = np.split(
+            numbers, np.cumsum([len(part) for part in parts[:-1]])
         )
-        of_word, of_pair, of_code = np.split(
-            numbers, np.cumsum([len(self.lexicon.terms), len(pairs)])
+        named, prose = of_word[self.words], of_word[self.prose]
+        named[self.is_fragment], prose[self.is_prose_fragment] = np.split(
+            of_fragment, [np.count_nonzero(self.is_fragment)]
         )
         places = _PLACE_OF_TEXT[self.texts]
         nouns = np.flatnonzero(self.is_kind & (self.texts == _LEAF))
+        title_nouns = np.flatnonzero(self.is_kind & (self.texts == _HEAD))
         # One sort orders all by term and product, and brings repeats together.
         product_bits = len(self.ids).bit_length()
         keys = np.concatenate(
             [
                 (term << product_bits | product) << _PLACE_BITS | place
                 for term, product, place in (
-                    (of_word[self.words], self.products, places),
-                    (of_word[self.prose], self.prose_products, _PROSE),
-                    (of_word[self.words[nouns]], self.products[nouns], _DEFINING),
+                    (named, self.products, places),
+                    (prose, self.prose_products, _PROSE),
+                    (named[nouns], self.products[nouns], _DEFINING),
+                    (named[title_nouns], self.products[title_nouns], _TITLE_NOUN),
                     (of_pair, self.products[pair_at], places[pair_at]),
                     (of_pair, self.products[pair_at], _NOT_A_WORD),
                     (of_code, owners, _NAMED),
@@ -120,12 +130,19 @@ class _Chunk:
         starts = _firsts(held)
         lengths = np.bincount(self.products[self.texts <= _TAIL], minlength=len(self.ids))
         lengths = lengths.clip(max=marks.TITLE_WORDS) << 8
+        lengths[self._classified(named, nouns)] |= 1 << _CLASSIFIED
         return Postings.counted(
             distinct[held[starts]],
             np.diff(starts, append=len(held)),
             self.ids[products],
             _mark_table(self.settings).take(lengths[products] | held_in),
         )
+
+    def _classified(self, terms: Ints, nouns: Ints) -> Ints:
+        """The products that have their category's noun in the head of their title."""
+        noun_of = np.full(len(self.ids), -1)
+        noun_of[self.products[nouns]] = terms[nouns]
+        return self.products.compress((self.texts == _HEAD) & (terms == noun_of[self.products]))
 
     def _pairs(self) -> tuple[Ints, Ints]:
         """Neighbours of which one is a number, or both are of an unspaced script; and where."""
@@ -167,11 +184,16 @@ def _tidied(text: ProductText, language: Language) -> tuple[str, ...]:
     )
 
 
-def _codes(head: str, tail: str, names: str) -> dict[str, bool]:
+def _codes(skus: Iterable[str], head: str, tail: str, names: str) -> dict[str, bool]:
     """With whether each is the product's own: it is not in "Case for WH-1000XM4"."""
     codes = dict.fromkeys(codes_in(f"{tail} {names}"), False)
     for code in chain(codes_in(head), whole_codes(names.split(" ; "))):
-        codes[code] = len(code) >= _SHORTEST_OWN_CODE and not _A_WORD.match(code)
+        codes[code] = is_distinctive(code)
+    for sku in skus:
+        if keys := sku_keys(folded(sku)):
+            for start in keys[:-1]:
+                codes.setdefault(start, False)
+            codes[keys[-1]] = True
     return codes
 
 
@@ -215,7 +237,13 @@ def _mark_table(settings: SearchSettings) -> Ints:
     weights = np.maximum(best, has(_DEFINING) * settings.defining_weight) + repeats
     lengths = np.arange(marks.TITLE_WORDS + 1)[:, None] / settings.usual_title_words
     weights = marks.FULL_WEIGHT * weights / (1 + settings.length_discount * (lengths - 1))
-    flags = is_named * marks.NAMED | ~has(_NOT_A_WORD) * marks.WORD
+    flags = (
+        is_named * marks.NAMED
+        | ~has(_NOT_A_WORD) * marks.WORD
+        | has(_TITLE_NOUN) * marks.TITLE_NOUN
+        | (has(_DEFINING) & ~has(_NOT_A_WORD)) * marks.CATEGORY_NOUN
+        | has(_CLASSIFIED) * marks.CLASSIFIED
+    )
     table: Ints = (weights.round().clip(1, 255).astype(int) | flags).astype(np.uint32).ravel()
     return table
 

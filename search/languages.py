@@ -53,7 +53,19 @@ _PLURALS = {
     "pt": ((r"[oa]es$", "ao"), (r"(?<=..[aeo])is$", "l"), (r"ns$", "m")),
     "es": ((r"(?<=[aeiou])ces$", "z"),),
     "tr": ((r"(?<=..)l[ae]ri?$", ""),),
-    "ar": ((r"(?<=...)(?:ات|ا|ه)$", ""),),
+    "ar": (
+        (r"(?<=...)(?:ات|ا|ه)$", ""),
+        (r"^(حمر|خضر|زرق|صفر|بيض|سود|سمر|شقر)اء$", r"ا\1"),  # the feminine of a colour
+    ),
+}
+# Where nouns are freely joined into one word, with what a plural may add to the last.
+_COMPOUNDING = {
+    "da": "e er",
+    "de": "e en er n s",
+    "fi": "t",
+    "nl": "en s",
+    "no": "e er",
+    "sv": "ar er or",
 }
 _ENGLISH_ENDING = re.compile(
     "(?:(ing)|(ed)|([eo]r)|(ion)|(al)|(ive)|(ness)|(ful)|(able)|(ic)|(ment)|(ant|ent))s?$"
@@ -103,6 +115,8 @@ class Language:
         # An article, but also "vitamin A" and "USB-A".
         self.doubtful_article = "a" if latin == "en" else None
         self.elides = code in ("ca", "fr", "it")  # l'eau
+        self.joins_nouns = code in _COMPOUNDING
+        self.plural_endings = _COMPOUNDING.get(code, "s es").split()
         self._has_english = latin == "en"
         numbers = _NUMBER_WORDS if self._has_english else ()
         self.numbers = {word: str(number) for number, word in enumerate(numbers, 1)}

@@ -13,6 +13,10 @@ from core.arrays import Ints
 FULL_WEIGHT = 100
 NAMED = 1 << 8  # in a title, the brand or the model
 WORD = 1 << 9  # not a code or a pair of words, nor in a product's own row
+TITLE_NOUN = 1 << 10
+CATEGORY_NOUN = 1 << 11
+# The head of the product's title has its category's noun, so there is no doubt what it is.
+CLASSIFIED = 1 << 12
 
 # In a product's own row: the start of the word's term, its `Language.form`, and flags.
 TITLE_WORDS = 31

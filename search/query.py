@@ -10,11 +10,12 @@ import numpy as np
 from core.arrays import Array, Floats, Ints, Mask, best_first
 from search.index import Index, inverse_frequency
 from search.interpreting import Interpretation
-from search.marks import FULL_WEIGHT
+from search.marks import CATEGORY_NOUN, CLASSIFIED, FULL_WEIGHT, TITLE_NOUN
 from search.neighbours import NO_SCORES, Scores
 from search.ranking import lifts
 from search.synonyms import Synonyms, thesaurus_of
 from search.typed import MAX_QUERY_CHARACTERS, Typed
+from search.words import paired
 
 __all__ = ["MAX_QUERY_CHARACTERS", "Found", "find"]
 
@@ -26,6 +27,8 @@ _WEAKEST_SHARE = 0.15
 # When no product matches the whole query, all within this share of the best are shown.
 _NEARLY_BEST = 0.6
 _BROKEN_BOND = 0.9
+# Another kind of thing than was asked for keeps at most this share of its score, and of the best.
+_OTHER_KIND = 0.5
 _UNIT_IMPORTANCE = 0.4
 
 
@@ -37,7 +40,7 @@ class Found:
     corrections: dict[str, str]
     # The words, as typed, that no product has in any reading.
     unknown: tuple[str, ...] = ()
-    # The products that only fill up a short list of whole matches.
+    # The products that only fill up a short list of whole matches, or are another kind of thing.
     fillers: Ints = field(default_factory=lambda: NO_SCORES.ids)
     # No product has all the known words, with those that belong together side by side.
     is_partial: bool = False
@@ -62,17 +65,22 @@ def find(
     read = interpreted(index, query, exact=exact, synonyms=synonyms)
     unmatched = np.flatnonzero(read.counts == 0).tolist()
     unknown = tuple(dict.fromkeys(map(read.typed.original, unmatched)))
-    if not len(read.known):
+    found = candidates(read, with_partial=not weakest_share) if len(read.known) else None
+    if read.is_opaque and not (found and read.counts.all() and not found.missed.all()):
+        found = found and _relatives(read, found)
+        unknown = unknown if found else (read.typed.text,)
+    if not found:
         return Found(NO_SCORES, {}, unknown)
-    found = candidates(read, with_partial=not weakest_share)
-    ids, scores = found.ids, _rescored(read, found.ids, found.scores)
-    if weakest_share and found.missed.any():
-        kept = np.flatnonzero(_belonging(read, scores, found.missed, weakest_share))
-        ids, scores, is_partial = ids[kept], scores[kept], found.missed[kept] > 0
-        if not is_partial.all():
-            return Found(Scores(ids, scores), read.corrections, unknown, ids[is_partial])
-    is_whole = (found.missed == 0).any()
-    return Found(Scores(ids, scores), read.corrections, unknown, is_partial=not is_whole)
+    ids, missed = found.ids, found.missed
+    scores, is_partial = _rescored(read, ids, found.scores), bool(missed.all())
+    is_other = _not_the_kind(read, ids) if is_partial else _accessories(read, ids, missed == 0)
+    if is_other.any():
+        scores[is_other] *= _OTHER_KIND * min(1, scores[~is_other].max() / scores[is_other].max())
+    if weakest_share and missed.any():
+        kept = np.flatnonzero(_belonging(read, scores, missed, weakest_share))
+        ids, scores, missed, is_other = ids[kept], scores[kept], missed[kept], is_other[kept]
+    fillers = NO_SCORES.ids if is_partial else ids[is_other | (missed > 0)]
+    return Found(Scores(ids, scores), read.corrections, unknown, fillers, is_partial)
 
 
 def interpreted(
@@ -145,6 +153,42 @@ def _rescored(read: Interpretation, ids: Ints, scores: Floats) -> Floats:
     rescored = scores * np.float32(last[len(last) // 4])
     rescored[best] = scores[best] * own
     return rescored
+
+
+def _relatives(read: Interpretation, found: Candidates) -> Candidates | None:
+    """Of a code that no product has: those with a part of it as a code of their own, or with its
+    longest number and what stands before that."""
+    at = max(np.flatnonzero(read.is_number).tolist(), key=lambda at: len(read.words[at]))
+    first = max(at - 1, 0)
+    pair = paired(read.terms[first : first + 1], read.terms[first + 1 : first + 2])
+    holders = [read.index.postings(pair[0])[0], *(ids for _, ids in read.codes)]
+    kept = np.isin(found.ids, np.concatenate(holders))
+    return (
+        Candidates(found.ids[kept], found.scores[kept], found.missed[kept]) if kept.any() else None
+    )
+
+
+def _not_the_kind(read: Interpretation, ids: Ints) -> Mask:
+    """Of partial matches: all but kettles, for "laptop kettle" and for "kettle red"."""
+    kinds = {at: read.marked(at, CATEGORY_NOUN, ids) for at in read.plain}
+    if any(is_kind.any() for is_kind in kinds.values()):
+        named = {at: is_kind | read.marked(at, TITLE_NOUN, ids) for at, is_kind in kinds.items()}
+        noun = read.typed.noun([at for at, is_named in named.items() if is_named.any()])
+        if noun is not None and kinds[noun].any():  # titles alone also end in "red"
+            return ~named[noun]
+    return np.zeros(len(ids), bool)
+
+
+def _accessories(read: Interpretation, ids: Ints, is_whole: Mask) -> Mask:
+    """The laptop backpacks, once there are enough laptops."""
+    noun = read.typed.noun(read.plain)
+    if noun is not None and len(ids) > _ENOUGH:
+        by_category = read.marked(noun, CATEGORY_NOUN, ids)
+        if np.count_nonzero(by_category) >= _ENOUGH:
+            by_title = read.marked(noun, TITLE_NOUN, ids)
+            if np.count_nonzero(by_category & by_title & is_whole) >= _ENOUGH:
+                return read.marked(noun, CLASSIFIED, ids) & ~by_category & ~by_title
+    return np.zeros(len(ids), bool)
 
 
 def _belonging(read: Interpretation, scores: Floats, missed: Ints, weakest_share: float) -> Mask:

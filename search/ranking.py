@@ -49,7 +49,7 @@ def features(query: Interpretation, ids: Ints) -> dict[str, Floats]:
         in_head |= has_code * (parts & ~_any(hits))
     nearly = _any((hits[:, :-2] << 1) & hits[:, 2:]) & ~in_order  # "2x4" in "2 in. x 4 in."
     kinds = _any(hits * (titles & marks.KIND > 0))
-    noun = _bits(known == query.typed.noun(known[is_plain].tolist()))
+    noun = _bits(known == query.typed.noun(query.plain))
 
     def share(bits: Ints) -> Floats:
         return np.bitwise_count(bits) / len(known)

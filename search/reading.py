@@ -85,7 +85,7 @@ def product_texts(
     `specs` is told what each product states, which saves reading them all again.
     """
     for batch in batches(sorted(product_ids), _BATCH):
-        listings, variants = defaultdict(list), _variants(batch)
+        listings, (variants, skus) = defaultdict(list), _variants(batch)
         for row in (
             Listing.objects.public()
             .filter(_among("product", batch))
@@ -97,31 +97,31 @@ def product_texts(
         ):
             listings[row[0]].append(row)
         for product_id in sorted(listings):
-            yield _text(product_id, listings[product_id], variants, specs)
+            yield _text(product_id, listings[product_id], variants, skus, specs)
 
 
-def _variants(product_ids: Sequence[int]) -> dict[int, list[_Variant]]:
-    """By listing, the published offers that have words of their own."""
-    variants = defaultdict(list)
+def _variants(product_ids: Sequence[int]) -> tuple[dict[int, list[_Variant]], dict[int, list[str]]]:
+    """By listing: the published offers that have words of their own, and the SKUs of all."""
+    variants, skus = defaultdict(list), defaultdict(list)
     offers = Offer.objects.filter(_among("listing__product", product_ids), unlisted="")
-    for listing_id, title, barcode, options, price, in_stock, is_away in (
-        offers.annotate(options_json=_as_text("options"))
-        .exclude(title="", barcode="", options_json="{}")
-        .values_list(
-            "listing", "title", "barcode", "options_json", "price", "in_stock", "shop__is_away"
-        )
+    for listing_id, sku, title, barcode, options, price, in_stock, is_away in offers.values_list(
+        *("listing", "sku", "title", "barcode", _as_text("options")),
+        *("price", "in_stock", "shop__is_away"),
     ):
-        variant = _Variant(
-            title, barcode, dict(_pairs(options)), in_stock, bool(price) and not is_away
-        )
-        variants[listing_id].append(variant)
-    return variants
+        skus[listing_id].append(sku)
+        if title or barcode or options != "{}":
+            variant = _Variant(
+                title, barcode, dict(_pairs(options)), in_stock, bool(price) and not is_away
+            )
+            variants[listing_id].append(variant)
+    return variants, skus
 
 
 def _text(
     product_id: int,
     listings: Sequence[tuple[Any, ...]],
     variants: Mapping[int, Sequence[_Variant]],
+    skus: Mapping[int, Sequence[str]],
     specs: SpecsReader | None,
 ) -> ProductText:
     _, ids, titles, brands, models, categories, attributes, descriptions = zip(
@@ -143,6 +143,7 @@ def _text(
         category=_joined(categories),
         attributes=_joined([f"{name} {value}" for name, value in pairs]),
         description=_joined(descriptions),
+        skus=[sku for id_ in ids for sku in skus.get(id_, ())],
     )
 
 

@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.arrays import Array, Floats
 from search.index import Index
+from search.spelling import Speller
 
 _SHORTEST = 3
 _LETTERS_FOR_EDITS = (_SHORTEST, 5, 9)  # one edit, two and three
@@ -20,6 +21,10 @@ _SAMPLE = 1500
 _EDIT_COST = 5.0
 _COMPLETION_COST = 3.0
 _MOST_COST_A_LETTER = 1.75  # or a store without pianos would offer plants
+# A short word is near many others. Unless some product has the near one with another word of the
+# query, it must be a likely slip: "dell laptop" is not about bells.
+_SHORT = 5
+_MOST_COST_OF_A_STRANGER = 1.0  # a letter
 _SAME_START = 1.0
 _SLIP = 2.0
 _SAME_SOUND = 1.5
@@ -49,9 +54,9 @@ def guesses(
 
     `context` has, for each other word, its weight in every product and its rarity.
     """
-    if len(word) < _SHORTEST:
+    costs = costs_among([postings.speller for postings in index.segments], word, edits)
+    if not costs:
         return []
-    costs = _costs(index, word, min(edits, _edits_for(word)))
     words = sorted(costs, key=lambda near: (costs[near], near))
     terms = index.terms([word, *words])
     sizes = index.sizes(terms)
@@ -59,30 +64,36 @@ def guesses(
     _, firsts = np.unique(terms, return_index=True)
     firsts = firsts[(firsts > 0) & (sizes[firsts] >= fewest_products)]
     priors = np.log(sizes[firsts]) * _SUPPORT_WEIGHT - [costs[words[at - 1]] for at in firsts]
-    found = []
+    found, most_of_a_stranger = [], _MOST_COST_OF_A_STRANGER * len(word)
     for at in firsts[np.argsort(-priors, kind="stable")[:_MOST_WEIGHED]].tolist():
         ids, _ = index.postings(terms[at], most=_SAMPLE)
         if len(ids):
             fit: Floats = np.zeros(len(ids))
             for weights, rarity in context:
                 fit += (weights[ids] > 0) * (_CONTEXT_WEIGHT * rarity)
-            support = _SUPPORT_WEIGHT * np.log(np.exp(fit).mean() * sizes[at])
             near = words[at - 1]
+            is_a_stranger = context and not fit.any() and sizes[at] <= _SAMPLE
+            if is_a_stranger and len(word) <= _SHORT and costs[near] > most_of_a_stranger:
+                continue
+            support = _SUPPORT_WEIGHT * np.log(np.exp(fit).mean() * sizes[at])
             found.append(Guess(near, near.startswith(word), costs[near], support - costs[near]))
     return sorted(found, key=lambda guess: -guess.likelihood)
 
 
-def _costs(index: Index, word: str, edits: int) -> dict[str, float]:
-    costs, sound = {}, _sound(word)
-    for postings in index.segments:
-        for near, distance in postings.speller.near(word, edits).items() if edits else ():
+def costs_among(spellers: Iterable[Speller], word: str, edits: int) -> dict[str, float]:
+    """How unlike it each word is that it may have been meant for."""
+    if len(word) < _SHORTEST:
+        return {}
+    costs, sound, edits = {}, _sound(word), min(edits, _edits_for(word))
+    for speller in spellers:
+        for near, distance in speller.near(word, edits).items() if edits else ():
             if distance > _edits_for(near) or len(near) < _SHORTEST:
                 continue
             if distance > 1 and near[0] not in word[:2]:  # a jacket is no bucket
                 continue
             alike = _SAME_START * (near[0] == word[0]) + _SAME_SOUND * (_sound(near) == sound)
             costs[near] = _EDIT_COST * distance - alike - _SLIP * _is_slip(word, near, distance)
-        for longer in postings.speller.starting(word, _MOST_COMPLETIONS):
+        for longer in speller.starting(word, _MOST_COMPLETIONS):
             costs[longer] = min(_COMPLETION_COST, costs.get(longer, _COMPLETION_COST))
     most = max(_EDIT_COST, _MOST_COST_A_LETTER * len(word))
     return {near: cost for near, cost in costs.items() if cost <= most}

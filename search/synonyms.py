@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from search.languages import language_of
-from search.words import words
+from search.spelling import Speller
+from search.words import is_number, words
 
 # Each group's phrases, as they were typed.
 Synonyms = Sequence[Sequence[str]]
@@ -23,6 +25,11 @@ class Thesaurus:
             for phrase in phrases:
                 self._groups[tuple(self._stems(phrase))].append(phrases)
         self._longest = max(map(len, self._groups), default=0)
+
+    @cached_property
+    def speller(self) -> Speller:
+        phrases = {phrase for groups in self._groups.values() for each in groups for phrase in each}
+        return Speller(sorted({word for each in phrases for word in each if not is_number(word)}))
 
     def alternatives(self, query: Sequence[str]) -> Iterator[tuple[range, Phrase]]:
         """Other phrases for runs of these words."""

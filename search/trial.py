@@ -31,7 +31,7 @@ def known_item_trial(texts: Sequence[ProductText], settings: SearchSettings) -> 
     segment_of[ids] = 0
     index = Index(settings, [postings_in_memory(texts, settings)], segment_of)
     plain = TfidfVectorizer(token_pattern=r"\w+")
-    by_term = plain.fit_transform(" ".join(astuple(text)[1:]) for text in texts).T.tocsr()
+    by_term = plain.fit_transform(" ".join(astuple(text)[1:-1]) for text in texts).T.tocsr()
 
     ours, baseline = np.zeros((2, len(queries)))
     for case, (query, at) in enumerate(zip(queries, sought, strict=True)):

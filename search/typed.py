@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from search.codes import as_code
+from search.codes import as_code, sku_keys
 from search.folding import folded
 from search.languages import language_of
 from search.words import RAW_WORD, is_number, meanings, tidied
@@ -19,8 +19,8 @@ _TYPED_WORD = re.compile(r"\d+(?:[.,/]\d+)*|[^\s\d!-&(-@\[-`{-~،؟]+")
 class Typed:
     def __init__(self, query: str, language: str) -> None:
         rules = language_of(language)
-        self._query = query[:MAX_QUERY_CHARACTERS]
-        self._tidy = tidied(self._query, rules)
+        self.text = query[:MAX_QUERY_CHARACTERS].strip()
+        self._tidy = tidied(self.text, rules)
         self._raw = list(RAW_WORD.finditer(self._tidy))[:_MOST_RAW_WORDS]
         meant = list(meanings([raw[0] for raw in self._raw], rules))
         for at, word in enumerate(meant):
@@ -47,7 +47,7 @@ class Typed:
     def original(self, position: int) -> str:
         """One word with its own capitals and accents."""
         raw = self._raw_of[position]
-        typed: list[str] = _TYPED_WORD.findall(self._query)
+        typed: list[str] = _TYPED_WORD.findall(self.text)
         return next((each for each in typed if folded(each).replace("'", "") == raw), raw)
 
     def joined(self) -> Iterator[tuple[range, str]]:
@@ -68,6 +68,10 @@ class Typed:
                 is_all = len(span) == len(self.words)
                 if code and span and (is_solid or is_all or len(code) >= _SHORTEST_SPACED_CODE):
                     yield span, code, is_solid
+
+    def sku(self) -> list[str]:
+        """The key of the whole query, if it may be a SKU."""
+        return sku_keys(folded(self.text))[-1:]
 
     def _is_glued(self, at: int) -> bool:
         return self._tidy[self._raw[at].end() :][:1].strip() != ""

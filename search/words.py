@@ -33,7 +33,7 @@ _ELIDED = re.compile(r"\b(?:[ld]|dell|all)'")
 _LETTER = rf"[^\x00-`{{-\x7f{UNSPACED}]"
 RAW_WORD = re.compile(rf"{_LETTER}+|\d+(?:\.\d+)?|(?<![a-z\d.\x80-\U0010ffff])\.\d+|[{UNSPACED}]")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]")
-_PUNCTUATION = bytes(set(string.punctuation.encode()) - set(b"."))  # which can join digits
+_PUNCTUATION = bytes(set(string.punctuation.encode()) - set(b".-"))  # which join numbers and codes
 _PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
@@ -56,6 +56,11 @@ def hashed(texts: Iterable[str]) -> Ints:
 def paired(firsts: Ints, seconds: Ints) -> Ints:
     """The terms for one term directly followed by another."""
     return firsts * np.uint64(0x9E3779B97F4A7C15) + seconds
+
+
+def as_fragments(terms: Ints) -> Ints:
+    """The terms for the same letters where they are only a piece of a code: the HP of HP-8368G."""
+    return ~terms
 
 
 def is_number(word: str) -> bool:

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from catalog.models import Product
+from catalog.models import Listing, Product
 from core.bulk import among
+from search.codes import as_code
 from search.folding import folded
 from search.index import Index
 from search.languages import language_of
 from search.marks import stem_marks
 from search.query import find
+from search.vocabulary import live_synonyms
 from search.words import is_unspaced, raw_words, terms, tidied, words
-from storefront.suggestions.leads import Context, Lead
+from storefront.suggestions.leads import Context, Lead, continuing_code, meant_starts
 
 MOST_COMPLETIONS = 5
 _LEADS = 8  # some turn out to have no good spelling
@@ -25,6 +27,8 @@ _BREAKS = tuple(",.;:|/)]-–—،؛")
 _LETTER = r"[^\x00-@\[-`{-\xbf×\d\s،؛؟\u2000-\u200b\u2010-\u2bff\u3000-\u303f\uff00-\uff20]"
 _WORD = rf"{_LETTER}+(?:['’]{_LETTER}+)*"
 _WRITTEN_WORD = re.compile(rf"({_WORD})(?=([\dA-Za-z]*))")  # and the rest of a model code
+_CODE_START = re.compile(r"([A-Za-z]{1,4})[-_./]?([0-9]{2,8})(?:[A-Za-z-][A-Za-z0-9-]{0,20})?")
+_WRITTEN_CODE = re.compile(r"[A-Za-z0-9]+(?:[-_./][A-Za-z0-9]+)*")
 
 
 class Completed(NamedTuple):
@@ -39,9 +43,16 @@ def complete(index: Index, query: str) -> Completed:
     before, start = _split(query, language)
     if len(words(before, language)) > _MOST_WORDS:
         return Completed(query, [], [])
+    if codes := _codes(index, query):
+        return Completed(codes[0], codes, [])
     before = _respelled(index, before)
     context = Context(index, index.terms(words(before, language)))
     finishing = context.finishing(start, _LEADS) if start else []
+    if start and not finishing and not index.sizes(index.terms([start]))[0]:
+        for meant in meant_starts(index, start):
+            if finishing := context.finishing(meant, _LEADS):
+                start = meant
+                break
     if finishing and (term := finishing[0].term) is not None:
         following = context.then(term).following(_LEADS)
     else:
@@ -60,6 +71,26 @@ def complete(index: Index, query: str) -> Completed:
     is_whole = typed.casefold() == query.casefold()
     texts = [*longer[:3], *finished[1:], *longer[3:]] if is_whole else [*finished, *longer]
     return Completed(finished[0] if finished else query, texts[:MOST_COMPLETIONS], examples.brands)
+
+
+def _codes(index: Index, query: str) -> list[str]:
+    """For a query that ends in the start of a model code, as the products that have it write it."""
+    before, space, last = query.rpartition(" ")
+    typed, start = _CODE_START.fullmatch(last), as_code(last.lower())
+    if not (typed and start):
+        return []
+    earlier = index.terms(words(before, index.settings.language))
+    matches = index.common(earlier)[0] if len(earlier) else None
+    if not (ids := continuing_code(index, typed[1].lower(), typed[2], matches)):
+        return []
+    rows = Listing.objects.public().filter(product__in=among(set(ids)))
+    written = {
+        code: each
+        for row in rows.order_by("-id").values_list("title", "model")
+        for each in _WRITTEN_CODE.findall(" ".join(row))
+        if (code := as_code(each.lower())).startswith(start)
+    }
+    return [before + space + written[code] for code in sorted(written)[:MOST_COMPLETIONS]]
 
 
 def _split(query: str, language: str) -> tuple[str, str]:
@@ -88,7 +119,7 @@ def _is_small(word: str, language: str) -> bool:
 def _respelled(index: Index, text: str) -> str:
     if index.sizes(index.terms(words(text, index.settings.language))).all():
         return text
-    corrections = find(index, text).corrections
+    corrections = find(index, text, synonyms=live_synonyms.get()).corrections
     return _WRITTEN_WORD.sub(lambda word: corrections.get(word[0], word[0]), text)
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from search import indexing, merging
 from search.index import Index, ProductText, SearchSettings
-from search.words import is_number, terms, words
+from search.words import as_fragments, is_number, terms, words
 
 SETTINGS = SearchSettings()
 FRAGMENTS = [
@@ -73,7 +73,9 @@ def test_an_index_can_be_rewritten_without_some_products(tmp_path_factory, texts
 def test_the_index_and_a_query_read_a_text_alike(description, language):
     settings = SearchSettings(language=language)
     postings = indexing.postings_in_memory([ProductText(0, "", description=description)], settings)
-    assert set(postings.terms) == set(terms(words(description, language), language))
+    own = terms(words(description, language), language)
+    assert set(postings.terms) <= {*own, *as_fragments(own)}
+    assert set(own) <= {*postings.terms, *as_fragments(postings.terms)}
 
 
 def test_a_word_counts_by_where_it_stands():

@@ -45,7 +45,12 @@ def test_the_commonest_word_comes_first_and_then_what_follows_it(suggested):
         ("CRE", "crème"),
         ("ابر", "إبريق"),
         ("чайник эл", "чайник электрический"),
-        ("wh-1000x", "wh-1000xm4"),
+        ("wh-1000x", "WH-1000XM4"),
+        ("WH-10", "WH-1000XM4"),
+        ("sonic wh10", "sonic WH-1000XM4"),
+        ("ketchap", "ketchup"),
+        ("haedph", "headphones"),
+        ("steel kattl", "steel kettle"),
         ("to", "tomato"),
     ],
 )
@@ -62,8 +67,17 @@ def test_next_words_keep_their_links_and_stop_at_punctuation(operator, suggested
     assert suggested("case for ") == ["case for tablets"]
 
 
+def test_what_a_thing_is_comes_before_who_makes_it(operator, suggested):
+    rows = [("Halcyra wireless mouse", "Mice")] * 3 + [("Wireless earbuds", "Headphones")] * 2
+    operator.catalog(
+        "audio",
+        [{"sku": n, "title": t, "category": c, "price": 5} for n, (t, c) in enumerate(rows)],
+    )
+    assert suggested("wireless h")[:2] == ["wireless headphones", "wireless halcyra"]
+
+
 def test_words_that_no_product_has_together_are_not_offered(suggested):
-    assert suggested("copper ketc") == suggested("zzzzzz ke") == []
+    assert suggested("copper ketc") == suggested("zzzzzz ke") == suggested("steel wh-10") == []
 
 
 def test_a_rare_word_is_found_among_more_products_than_are_read(operator, suggested, monkeypatch):
