@@ -93,7 +93,7 @@ class Interpretation:
         """Whether each of these products has a reading of this word with this flag."""
         has_it = np.zeros(self.weights.shape[1], bool)
         for holders, marks in self._readings[at]:
-            has_it[holders[marks & flag > 0]] = True
+            has_it[holders.compress(marks & flag > 0)] = True
         return has_it.take(ids)
 
     def _count(self, at: int) -> int:

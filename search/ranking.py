@@ -1,5 +1,7 @@
 """A second look at the best candidates: how does each title have the query's words?"""
 
+from itertools import pairwise
+
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
@@ -21,6 +23,8 @@ WEIGHTS = {
     "same start": 0.06,
     "title length": -0.05,
 }
+# Set, not fitted. A lone letter means little apart from the word before it, as in "vitamin C".
+_LETTER_IN_PLACE = 0.2
 
 
 def lifts(query: Interpretation, ids: Ints) -> Floats:
@@ -28,6 +32,9 @@ def lifts(query: Interpretation, ids: Ints) -> Floats:
     logarithms = np.zeros(len(ids))
     for name, values in features(query, ids).items():
         logarithms += WEIGHTS[name] * values
+    for before, at in pairwise(query.plain):
+        if at == before + 1 and len(query.words[at]) == 1 and query.words[at].isascii():
+            logarithms += _LETTER_IN_PLACE * query.index.in_a_row(ids, query.terms[before : at + 1])
     return np.exp(logarithms)
 
 

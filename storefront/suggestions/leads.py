@@ -71,6 +71,8 @@ class Context:
         anywhere, next_ = _counts(stems, self._stems[self._stems > 0]), _counts(stems, self._next)
         promise = anywhere + _NEXT_WEIGHT * next_ + sizes / (sizes.max(initial=0) + 1)
         promise += _NOUN_WEIGHT * (as_noun := _counts(stems, self._nouns))
+        # What was typed may be finished already, as "vitamin c" is.
+        promise[(terms == self._index.terms([start])) & (next_ > 0)] += promise.max(initial=0)
         matches = np.full(len(self._index.segment_of), not len(self._terms))
         matches[self.ids] = True
         sampled = len(self.ids) / max(len(self._sample), 1)

@@ -123,3 +123,15 @@ def test_the_kind_asked_for_comes_first_when_nothing_has_every_word(computers, s
     for query in ("steel laptop", "laptop with steel"):
         assert search(query)[0].startswith("Arc")
     assert search("arc laptop kettle")[0] == "Steel kettle"
+
+
+def test_a_lone_letter_belongs_to_the_word_before_it(operator, search, client):
+    rows = [("Vitamin B-12", "Vitamins", "C"), ("Night serum with vitamin C", "Serums", "")]
+    rows += [(f"Vitamin E cream {n}", "Creams", "") for n in range(3)]
+    operator.catalog(
+        "a",
+        [{"sku": t, "title": t, "category": c, "description": d, "price": 5} for t, c, d in rows],
+    )
+    assert search("vitamin c")[0] == "Night serum with vitamin C"
+    suggested = client.get("/api/v1/search/suggestions/", {"q": "vitamin c"}).json()
+    assert suggested["results"][0]["title"] == "Night serum with vitamin C"
