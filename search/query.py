@@ -170,12 +170,13 @@ def _relatives(read: Interpretation, found: Candidates) -> Candidates | None:
 
 def _not_the_kind(read: Interpretation, ids: Ints) -> Mask:
     """Of partial matches: all but kettles, for "laptop kettle" and for "kettle red"."""
-    kinds = {at: read.marked(at, CATEGORY_NOUN, ids) for at in read.plain}
-    if any(is_kind.any() for is_kind in kinds.values()):
-        named = {at: is_kind | read.marked(at, TITLE_NOUN, ids) for at, is_kind in kinds.items()}
-        noun = read.typed.noun([at for at, is_named in named.items() if is_named.any()])
-        if noun is not None and kinds[noun].any():  # titles alone also end in "red"
-            return ~named[noun]
+    left = list(read.plain)
+    while (noun := read.typed.noun(left)) is not None:
+        if (is_kind := read.marked(noun, CATEGORY_NOUN | TITLE_NOUN, ids)).any():
+            if read.marked(noun, CATEGORY_NOUN, ids).any():  # titles alone also end in "red"
+                return ~is_kind
+            break
+        left.remove(noun)
     return np.zeros(len(ids), bool)
 
 
