@@ -55,12 +55,17 @@ def offer_order(offer: Any) -> tuple[bool, int, int]:
 
 
 def offered_options(offers: Sequence[Any]) -> set[tuple[str, str]]:
-    """Of these public offers. A size that has sold out is left out, unless all have."""
+    """What these public offers give a choice of, a used one included.
+
+    A size that has sold out is left out, unless all have.
+    """
     varied = [offer for offer in offers if offer.options]
-    if not varied:
-        return set()
     in_stock = [offer for offer in varied if offer.in_stock]
-    return {pair for offer in in_stock or varied for pair in offer.options.items()}
+    return {pair for offer in in_stock or varied for pair in offer.options.items()} | {
+        ("Condition", offer.condition.capitalize())
+        for offer in offers
+        if offer.in_stock and offer.condition != "new"
+    }
 
 
 def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = ()) -> None:

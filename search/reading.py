@@ -27,6 +27,7 @@ class _Variant(NamedTuple):
     title: str
     barcode: str
     options: dict[str, str]
+    condition: str
     in_stock: bool
     is_for_sale: bool
 
@@ -104,16 +105,15 @@ def _variants(product_ids: Sequence[int]) -> tuple[dict[int, list[_Variant]], di
     """By listing: the published offers that have words of their own, and the SKUs of all."""
     variants, skus = defaultdict(list), defaultdict(list)
     offers = Offer.objects.filter(_among("listing__product", product_ids), unlisted="")
-    for listing_id, sku, title, barcode, options, price, in_stock, is_away in offers.values_list(
-        *("listing", "sku", "title", "barcode", _as_text("options")),
-        *("price", "in_stock", "shop__is_away"),
+    for listing_id, sku, title, barcode, options, condition, *terms in offers.values_list(
+        *("listing", "sku", "title", "barcode", _as_text("options"), "condition"),
+        *("in_stock", "price", "shop__is_away"),
     ):
         skus[listing_id].append(sku)
-        if title or barcode or options != "{}":
-            variant = _Variant(
-                title, barcode, dict(_pairs(options)), in_stock, bool(price) and not is_away
-            )
-            variants[listing_id].append(variant)
+        if title or barcode or options != "{}" or condition != "new":
+            in_stock, price, is_away = terms
+            own = title, barcode, dict(_pairs(options)), condition
+            variants[listing_id].append(_Variant(*own, in_stock, bool(price) and not is_away))
     return variants, skus
 
 

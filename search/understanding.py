@@ -98,8 +98,8 @@ class _Search:
         is_whole = ~np.isin(ids, found.fillers) if len(found.fillers) else slice(None)
         nearest = self._meeting(read, Scores(ids[is_whole], values[is_whole]))
         rest = _rest(pieces, wishes)
-        is_an_amount = sole_measure(tokens(rest, self.index.settings.language))
-        if len(nearest.dropped) >= (worth := 1 if is_an_amount else _WORTH_OF_WORDS):
+        amount = sole_measure(tokens(rest, self.index.settings.language))
+        if len(nearest.dropped) >= (worth := 1 if amount and amount.unit else _WORTH_OF_WORDS):
             without = self._by_wishes_alone(read)
             saved = len(nearest.dropped) - len(without.dropped)
             if saved >= worth and without.scores is not read.scores:
