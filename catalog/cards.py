@@ -14,6 +14,7 @@ from catalog.models import CatalogChange, Listing, Offer, Product
 from core.bulk import among, exclusively, insert_rows, update_rows
 
 BATCH = 400
+CONDITION = "Condition"
 
 
 class ReviewTotals(NamedTuple):
@@ -55,17 +56,16 @@ def offer_order(offer: Any) -> tuple[bool, int, int]:
 
 
 def offered_options(offers: Sequence[Any]) -> set[tuple[str, str]]:
-    """What these public offers give a choice of, a used one included.
+    """What these public offers give a choice of, and the condition of the best unless it is new.
 
     A size that has sold out is left out, unless all have.
     """
     varied = [offer for offer in offers if offer.options]
     in_stock = [offer for offer in varied if offer.in_stock]
-    return {pair for offer in in_stock or varied for pair in offer.options.items()} | {
-        ("Condition", offer.condition.capitalize())
-        for offer in offers
-        if offer.in_stock and offer.condition != "new"
-    }
+    options = {pair for offer in in_stock or varied for pair in offer.options.items()}
+    if offers and (condition := min(offers, key=offer_order).condition) != "new":
+        options.add((CONDITION, condition.capitalize()))
+    return options
 
 
 def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = ()) -> None:

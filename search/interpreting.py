@@ -39,6 +39,7 @@ _SYNONYM_SHARE = 0.95
 _JOINED_SHARE = 0.8
 _SPLIT_SHARE = 0.8
 _COMPOUND_SHARE = 0.5
+_SKU_AMONG_WORDS_SHARE = 0.6
 _DOUBTED_SHARE = 0.8
 
 
@@ -158,9 +159,11 @@ class Interpretation:
                 self._opaque.append(span)
             # A shop's own numbers must not come between a shopper and ordinary words.
             of_sku, sku_marks = self._with_sku(sku_keys(code)[-1:] if is_solid else [])
-            if len(of_sku) and (is_distinctive(code) or not (is_held or self._has_all(span))):
+            if len(of_sku) and not (is_held or self._has_all(span)):
                 ids, marks = np.append(ids, of_sku), np.append(marks, sku_marks)
                 self._opaque += [run for run, _, solid in runs if solid and span.start in run]
+            elif is_distinctive(code) and not code.isdigit():
+                self._read(span, [], of_sku, sku_marks, share=_SKU_AMONG_WORDS_SHARE)
             if len(ids) or is_held:
                 taken.update(span)
                 self._read(span, [], ids, marks)

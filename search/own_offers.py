@@ -34,6 +34,12 @@ class OwnOffers:
             self.prices[ids] = offers.notes["price"][best]
             self.in_stock[ids] = offers.notes["in_stock"][best]
 
+    def keep_only(self, conditions: Collection[str]) -> None:
+        """That a rival has a used one is no reason to list this shop's new one."""
+        wanted = [at for at, name in enumerate(CONDITIONS) if name in conditions]
+        if wanted and len(ids := np.flatnonzero(self.is_sold)):
+            self.is_sold[ids] = np.isin(self._offers.notes["condition"][self._places[ids]], wanted)
+
     def seller_and_condition(self, product_id: int) -> tuple[Seller, str]:
         at = self._places[product_id]
         seller = self._shelf.sellers[int(self._offers.numbers[at])]

@@ -44,6 +44,8 @@ class Found:
     fillers: Ints = field(default_factory=lambda: NO_SCORES.ids)
     # No product has all the known words, with those that belong together side by side.
     is_partial: bool = False
+    # Those of the fillers that do match every word.
+    other_kinds: Ints = field(default_factory=lambda: NO_SCORES.ids)
 
 
 class Candidates(NamedTuple):
@@ -80,7 +82,8 @@ def find(
         kept = np.flatnonzero(_belonging(read, scores, missed, weakest_share))
         ids, scores, missed, is_other = ids[kept], scores[kept], missed[kept], is_other[kept]
     fillers = NO_SCORES.ids if is_partial else ids[is_other | (missed > 0)]
-    return Found(Scores(ids, scores), read.corrections, unknown, fillers, is_partial)
+    others = ids[is_other & (missed == 0)]
+    return Found(Scores(ids, scores), read.corrections, unknown, fillers, is_partial, others)
 
 
 def interpreted(

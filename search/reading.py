@@ -24,12 +24,15 @@ _OFFER = np.dtype([("product", "i4"), ("shop", "i4"), ("terms", TERMS)])
 
 
 class _Variant(NamedTuple):
+    id: int
+    sku: str
     title: str
     barcode: str
-    options: dict[str, str]
     condition: str
     in_stock: bool
-    is_for_sale: bool
+    price: int | None
+    is_away: bool
+    options: dict[str, str]
 
 
 def search_settings() -> SearchSettings:
@@ -86,7 +89,7 @@ def product_texts(
     `specs` is told what each product states, which saves reading them all again.
     """
     for batch in batches(sorted(product_ids), _BATCH):
-        listings, (variants, skus) = defaultdict(list), _variants(batch)
+        listings, variants = defaultdict(list), _variants(batch)
         for row in (
             Listing.objects.public()
             .filter(_among("product", batch))
@@ -98,30 +101,25 @@ def product_texts(
         ):
             listings[row[0]].append(row)
         for product_id in sorted(listings):
-            yield _text(product_id, listings[product_id], variants, skus, specs)
+            yield _text(product_id, listings[product_id], variants, specs)
 
 
-def _variants(product_ids: Sequence[int]) -> tuple[dict[int, list[_Variant]], dict[int, list[str]]]:
-    """By listing: the published offers that have words of their own, and the SKUs of all."""
-    variants, skus = defaultdict(list), defaultdict(list)
+def _variants(product_ids: Sequence[int]) -> dict[int, list[_Variant]]:
+    """The published offers, by listing."""
+    variants = defaultdict(list)
     offers = Offer.objects.filter(_among("listing__product", product_ids), unlisted="")
-    for listing_id, sku, title, barcode, options, condition, *terms in offers.values_list(
-        *("listing", "sku", "title", "barcode", _as_text("options"), "condition"),
-        *("in_stock", "price", "shop__is_away"),
+    for listing_id, *own, options in offers.values_list(
+        *("listing", "id", "sku", "title", "barcode", "condition", "in_stock", "price"),
+        *("shop__is_away", _as_text("options")),
     ):
-        skus[listing_id].append(sku)
-        if title or barcode or options != "{}" or condition != "new":
-            in_stock, price, is_away = terms
-            own = title, barcode, dict(_pairs(options)), condition
-            variants[listing_id].append(_Variant(*own, in_stock, bool(price) and not is_away))
-    return variants, skus
+        variants[listing_id].append(_Variant._make([*own, dict(_pairs(options))]))
+    return variants
 
 
 def _text(
     product_id: int,
     listings: Sequence[tuple[Any, ...]],
     variants: Mapping[int, Sequence[_Variant]],
-    skus: Mapping[int, Sequence[str]],
     specs: SpecsReader | None,
 ) -> ProductText:
     _, ids, titles, brands, models, categories, attributes, descriptions = zip(
@@ -131,7 +129,7 @@ def _text(
     pairs = [pair for each in attributes for pair in _pairs(each)]
     own = [variant for id_ in ids for variant in variants.get(id_, ())]
     if specs:
-        options = sorted(offered_options([each for each in own if each.is_for_sale]))
+        options = sorted(offered_options([each for each in own if each.price and not each.is_away]))
         specs.read(product_id, [*((BRAND_NAME, brand) for brand in brands), *pairs, *options])
     for each in own:
         names += each.title, each.barcode
@@ -143,7 +141,7 @@ def _text(
         category=_joined(categories),
         attributes=_joined([f"{name} {value}" for name, value in pairs]),
         description=_joined(descriptions),
-        skus=[sku for id_ in ids for sku in skus.get(id_, ())],
+        skus=[each.sku for each in own],
     )
 
 

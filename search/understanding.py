@@ -12,7 +12,7 @@ from core.money import store_currency
 from core.tables.numbers import is_written_for
 from search.index import Index
 from search.live import Snapshot
-from search.neighbours import NO_SCORES, Scores
+from search.neighbours import NO_SCORES, Scores, total
 from search.query import Found, find
 from search.specs.bounds import Money
 from search.specs.measures import sole_measure, tokens
@@ -59,7 +59,13 @@ def answer(
     product id, are those that the shopper will be shown, if not the best."""
     index = catalog.index if among is None else catalog.index.among(among)
     search = _Search(catalog, index, catalog.shelf.prices if prices is None else prices, exact)
-    return search.answer(query)
+    found = search.answer(query)
+    respelled = words(" ".join(found.corrections), index.settings.language)
+    if among is not None and any(len(catalog.index.matches(word).ids) for word in respelled):
+        return replace(search, exact=True).answer(
+            query
+        )  # a mug is no typo where only jugs are sold
+    return found
 
 
 @dataclass(frozen=True)
@@ -104,7 +110,16 @@ class _Search:
             saved = len(nearest.dropped) - len(without.dropped)
             if saved >= worth and without.scores is not read.scores:
                 return replace(without, dropped_words=rest, is_partial=False)
-        return nearest
+        return self._with_other_kinds(nearest, found)
+
+    def _with_other_kinds(self, read: Answer, found: Found) -> Answer:
+        """The black laptop bags follow the black laptops. Under any price limit, all bags would."""
+        if read.dropped or not len(found.other_kinds) or any(w.reading.price for w in read.wishes):
+            return read
+        others = self._meeting(read, Scores(found.other_kinds, found.scores.at(found.other_kinds)))
+        if others.dropped:
+            return read
+        return replace(read, scores=total([read.scores, others.scores]), fillers=others.scores.ids)
 
     def _by_wishes_alone(self, read: Answer) -> Answer:
         """No words say what kind of thing is wanted, so a wish must. All that is cheap does not

@@ -12,7 +12,7 @@ import numpy as np
 
 from core.arrays import Array, Ints, Mask
 from search.index import Index
-from search.marks import IN_HEAD, IN_TITLE
+from search.marks import CATEGORY_NOUN, IN_HEAD, IN_TITLE, TITLE_NOUN
 from search.specs.glossary import BRAND, NO_PHRASE, hashed
 from search.specs.measures import tokens
 from search.specs.parsing import Reading, likeliest
@@ -118,6 +118,12 @@ class Judge:
         is_own = values > _FEW_VALUES and 2 * values > np.count_nonzero(self._stating(attribute))
         if is_own and attribute != BRAND:
             return True
+        if own and attribute not in (BRAND, glossary.attributes.get("color")):
+            # "Type: Sleeve" says what the thing is, which is for the words to find.
+            ids, marks = self._index.postings(self._index.terms(own[-1:])[0])
+            is_noun = marks[context[ids]] & (TITLE_NOUN | CATEGORY_NOUN) > 0
+            if 2 * np.count_nonzero(is_noun) > len(is_noun):
+                return True
         joined = "".join(own if len(own) > 1 else [*own, *self._following(reading)])
         if joined.isalpha() and joined not in own:  # sun screen is not by Sun
             return len(self._holding([joined])) > len(self._holders(facts))

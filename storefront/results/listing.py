@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from catalog.cards import CONDITION
 from catalog.categories import Branch
 from core.arrays import Ints
 from recommend.hybrid import Ranking, rank
@@ -52,6 +53,8 @@ class Listing:
             self.answer = Answer(Scores(ids, np.ones(len(ids), np.float32)))
         else:
             self.answer = Answer(NO_SCORES)
+        if own:
+            own.keep_only(self._conditions())
         self.narrowing = Narrowing(lists.catalog, self.answer.scores, filters, own)
 
     @cached_property
@@ -81,6 +84,15 @@ class Listing:
     @property
     def has_own_prices(self) -> bool:
         return bool(self._own)
+
+    def _conditions(self) -> set[str]:
+        names, answer = self.lists.catalog.specs.glossary.names, self.answer
+        wished = [
+            wish.label
+            for wish in answer.wishes
+            if wish.attribute and names[wish.attribute] == CONDITION and wish not in answer.dropped
+        ]
+        return {each.casefold() for each in (*wished, *self.asked.filters.specs.get(CONDITION, ()))}
 
     def _scope(self) -> Ints | None:
         if self.shop and self._own:

@@ -150,3 +150,44 @@ def test_a_list_of_partial_matches_says_so(operator, client):
         for q in ("tea tent", "tea cup")
     }
     assert said == {"tea tent": True, "tea cup": False}
+
+
+def test_accessories_are_found_when_asked_for_and_otherwise_follow(operator, search):
+    laptops = [{"title": f"Nova {n} laptop", "category": "Laptops"} for n in range(12)]
+    sleeve = {"title": "Felt laptop sleeve", "category": "Sleeves", "Type": "Sleeve"}
+    rows = [{"sku": row["title"], "price": 500, "Colour": "Black", **row} for row in laptops]
+    operator.catalog("a", [*rows, {"sku": "s", "price": 20, "Colour": "Black", **sleeve}])
+    assert search("laptop sleeve") == search("sleeve for laptop") == [sleeve["title"]]
+    assert search("black laptop", sort="price")[-1] == sleeve["title"]
+    assert sleeve["title"] not in search("laptop under 600")
+
+
+def test_a_shops_own_numbers_do_not_outrank_or_hide_words(operator, search):
+    operator.catalog(
+        "a",
+        "sku,title,price\n1,Power bank 20000 mAh,9\n20000,Dog lead,9\n2,Black PS5 controller,9\n"
+        "PS5-BLACK,Cat bed,9\n3,GeForce RTX 4070 card,9\nRTX4070-BRK,Bracket,9\n",
+    )
+    assert search("20000") == ["Power bank 20000 mAh"]
+    assert sorted(search("ps5-black")) == ["Black PS5 controller", "Cat bed"]
+    assert search("rtx4070")[0] == "GeForce RTX 4070 card"
+
+
+def test_a_word_is_no_typo_because_one_shop_lacks_it(operator, client):
+    operator.catalog("a", "sku,title,price\n1,Milk jug,9\n")
+    operator.catalog("b", "sku,title,price\n1,Coffee mug,9\n")
+    found = [client.get("/shops/a/", {"q": query}).context["total"] for query in ("mug", "jugg")]
+    assert found == [0, 1]
+
+
+@pytest.mark.parametrize(("price", "shown"), [(350, ["350.00"]), (450, [])])
+def test_a_price_shown_for_a_condition_is_of_that_condition(operator, client, price, shown):
+    phone = {"sku": 1, "title": "Phone", "barcode": "4006381333931"}
+    operator.catalog("a", [{**phone, "price": 400}])
+    operator.catalog("b", [{**phone, "price": price, "condition": "refurbished"}])
+
+    def prices(**more):
+        answer = client.get("/api/v1/search/", {"spec": "Condition:Refurbished", **more}).json()
+        return [each["price"] for each in answer["results"]]
+
+    assert (prices(), prices(shop="a")) == (shown, [])

@@ -178,8 +178,8 @@ def test_words_give_way_to_two_wishes_but_not_to_one(store, client, search):
     assert "without “mug”" in client.get("/search/?q=mug+32gb+memory+i7").text
 
 
-def test_a_condition_can_be_asked_for_while_such_an_offer_is_in_stock(store, operator, search):
+def test_a_condition_can_be_asked_for(store, operator, search):
     operator.catalog("a", "sku,condition,stock\nb,refurbished,1\n")
     assert search("refurbished laptop") == ["Bolt"]
-    operator.catalog("a", "sku,condition,stock\nb,refurbished,0\nc,refurbished,2\n")
+    operator.catalog("a", "sku,condition,stock\nb,new,1\nc,refurbished,2\n")
     assert search("refurbished laptop") == ["Cirrus"]
