@@ -40,7 +40,7 @@ class Answer:
     dropped_words: str = ""
     # No product has all the words.
     is_partial: bool = False
-    # Those of the scores that match only a part of the words.
+    # Those of the scores that match only a part of the words, or are another kind of thing.
     fillers: Ints = field(default_factory=lambda: NO_SCORES.ids)
 
     def without(self, wish: Wish) -> str:
@@ -62,9 +62,8 @@ def answer(
     found = search.answer(query)
     respelled = words(" ".join(found.corrections), index.settings.language)
     if among is not None and any(len(catalog.index.matches(word).ids) for word in respelled):
-        return replace(search, exact=True).answer(
-            query
-        )  # a mug is no typo where only jugs are sold
+        # A mug is no typo where only jugs are sold.
+        return replace(search, exact=True).answer(query)
     return found
 
 

@@ -103,9 +103,13 @@ def card_lists(*rankings: Ranking) -> list[list[Card]]:
     ]
 
 
-def unranked_cards(product_ids: Iterable[int]) -> list[Card]:
+def unranked(product_ids: Iterable[int]) -> Ranking:
     entries = [Entry(id_, 0, Parts(0, 0, 0)) for id_ in product_ids]
-    return cards(Ranking(entries, len(entries)))
+    return Ranking(entries, len(entries))
+
+
+def unranked_cards(product_ids: Iterable[int]) -> list[Card]:
+    return cards(unranked(product_ids))
 
 
 def _card(entry: Entry, row: list[Any], listing_ids: list[int]) -> Card:

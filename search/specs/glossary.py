@@ -74,6 +74,9 @@ def hashed(*parts: str) -> int:
     )
 
 
+BARE = hashed("")  # the family of a number without a unit
+
+
 @dataclass(frozen=True, eq=False)
 class Glossary:
     """All but the names are arrays, so that a stored one opens without being read."""

@@ -10,7 +10,17 @@ import numpy as np
 
 from core.arrays import Ints
 from search.specs.bounds import Limit, Money, PriceRange, read_limit, read_price_range
-from search.specs.glossary import AMOUNT, BRAND, NO_PHRASE, WORD, Glossary, Phrase, hashed, negated
+from search.specs.glossary import (
+    AMOUNT,
+    BARE,
+    BRAND,
+    NO_PHRASE,
+    WORD,
+    Glossary,
+    Phrase,
+    hashed,
+    negated,
+)
 from search.specs.measures import Measure, Tokens, is_amount, sole_measure, tokens
 from search.specs.wording import FREE, LIMITS_BEHIND, MULTIPLES, NO, WITHOUT
 
@@ -22,7 +32,6 @@ _MOST_PIECES = 24
 _LONGEST_STRETCH = 7
 _LONGEST_NAME = 3
 _SHORTEST_PART, _LONGEST_PART = 3, 12
-_BARE = hashed("")
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +180,7 @@ class Parser:
             facts = self._comparable(measure, named)
             if len(facts):
                 comparable = frozenset(self._glossary.attribute[facts].tolist())
-                is_bare = self._glossary.families[facts] == _BARE
+                is_bare = self._glossary.families[facts] == BARE
                 limits = np.where(is_bare, measure.amount, measure.size)
                 excess = self._glossary.sizes[facts] - limits
                 facts = facts[excess <= 0 if blank.limit and blank.limit.is_upper else excess >= 0]
@@ -189,7 +198,7 @@ class Parser:
         """The facts that are amounts of the same kind."""
         families = self._glossary.families
         facts = np.flatnonzero(
-            (families == hashed(measure.family)) | ((families == _BARE) & bool(named))
+            (families == hashed(measure.family)) | ((families == BARE) & bool(named))
             if measure.unit
             else families != 0
         )
@@ -199,7 +208,7 @@ class Parser:
         """Values that leave out their unit: "1 TB" may be 1024 under "hdd"."""
         spellings = measure.bare_spellings()[: None if is_named else 1]
         phrase = _joined([self._holding((each,)) for each in spellings])
-        return phrase.only(phrase.is_whole & (self._glossary.families[phrase.facts] == _BARE))
+        return phrase.only(phrase.is_whole & (self._glossary.families[phrase.facts] == BARE))
 
     def _within(self, phrase: Phrase, named: frozenset[int]) -> Phrase:
         if not named or not len(phrase.facts):

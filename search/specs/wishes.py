@@ -13,7 +13,7 @@ import numpy as np
 from core.arrays import Array, Ints, Mask
 from search.index import Index
 from search.marks import CATEGORY_NOUN, IN_HEAD, IN_TITLE, TITLE_NOUN
-from search.specs.glossary import BRAND, NO_PHRASE, hashed
+from search.specs.glossary import BARE, BRAND, NO_PHRASE
 from search.specs.measures import tokens
 from search.specs.parsing import Reading, likeliest
 from search.specs.table import Specs
@@ -27,7 +27,6 @@ _FEW_VALUES = 50
 _MOST_TITLES_READ = 1000
 _ATTRIBUTES_HEEDED = 4
 _MOST_SECOND_THOUGHTS = 8
-_BARE = hashed("")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +77,8 @@ class Judge:
         if doubtful and context[self._holding(words(doubtful, self._language))].any():
             return None  # the Max of "Pro Max 256 GB"
         own = words(reading.text, self._language)
-        if reading.price:  # unless it is an under 12 football shirt
-            titled = self._in_a_row(self._holding(own), own, context, IN_TITLE)
-            counted = [*own[-1:], *self._following(reading)]  # or up to 24 hours
-            if len(counted) > 1 and len(
-                self._in_a_row(self._holding(counted), counted, context, IN_TITLE)
-            ):
-                return None
-            return None if 20 * len(titled) >= np.count_nonzero(context) else Wish(reading)
+        if reading.price:
+            return None if self._is_in_names(reading, own, context) else Wish(reading)
         attributes = self._by_likelihood(reading, context)
         if reading.named and attributes and not (context & self._stating(attributes[0])).any():
             # Shoes have a size, though only watches have a size 42.
@@ -101,6 +94,17 @@ class Judge:
             return None
         return Wish(reading, attributes[0], self._label(reading, attributes[0]), fit)
 
+    def _is_in_names(self, limit: Reading, own: Sequence[str], context: Mask) -> bool:
+        """As in "under 12 football shirt" or "up to 24 hours", which name no price."""
+
+        def titles_with(phrase: Sequence[str]) -> int:
+            return len(self._in_a_row(self._holding(phrase), phrase, context, IN_TITLE))
+
+        counted = [*own[-1:], *self._following(limit)]
+        if len(counted) > 1 and titles_with(counted):
+            return True
+        return bool(20 * titles_with(own) >= np.count_nonzero(context))
+
     def _is_far_fetched(
         self, reading: Reading, own: Sequence[str], attribute: int, context: Mask
     ) -> bool:
@@ -109,7 +113,7 @@ class Judge:
             return False
         values = int(glossary.value_counts[attribute])
         if reading.measure:  # 50 g is no "Reviews: 50" where products state their grams
-            is_bare = glossary.families[facts[glossary.attribute[facts] == attribute]] == _BARE
+            is_bare = glossary.families[facts[glossary.attribute[facts] == attribute]] == BARE
             if not (reading.measure.unit and is_bare.all()):
                 return False
             with_unit = np.count_nonzero(context[self._holding(own[-1:])])
@@ -158,7 +162,7 @@ class Judge:
             return False
 
         phrase = [*own, *self._following(reading)]
-        called = self._in_a_row(titled, phrase, context, IN_TITLE | IN_HEAD) if own else titled
+        called = self._in_a_row(titled, phrase, context, IN_TITLE | IN_HEAD)
         is_a_name = len(phrase) > 1 and not (reading.measure or is_yes_or_no)
         if is_a_name and 10 * np.count_nonzero(fit[called] == 0) >= max(stated, 1):
             return False  # green tea, beside a few green tea cups
@@ -195,7 +199,7 @@ class Judge:
         worth[facts] = 1
         worth[facts[is_whole]] = 3
         if reading.measure and reading.measure.unit:
-            worth[facts[glossary.families[facts] == _BARE]] = 0.1
+            worth[facts[glossary.families[facts] == BARE]] = 0.1
         pairs = self._specs.links.having(np.unique(facts))
         votes = worth[pairs.numbers] * (context[pairs.products] + 1e-6)
         totals = np.bincount(glossary.attribute[pairs.numbers], votes)

@@ -9,6 +9,7 @@ from django.urls import reverse
 from catalog.models import Product
 from search.live import live_catalog
 from storefront.cards import product_url
+from storefront.departments import category_url
 from storefront.sellers import sellers
 
 IDS_A_PART = 2000
@@ -44,7 +45,7 @@ def _products(ids: range) -> list[str]:
 
 def _categories(ids: range) -> list[str]:
     branches = live_catalog.get().shelf.tree.branches.values()
-    return [reverse("category", args=[each.id, each.slug]) for each in branches if each.id in ids]
+    return [category_url(each) for each in branches if each.id in ids]
 
 
 def _shops(ids: range) -> list[str]:
@@ -55,5 +56,5 @@ _KINDS = {
     "pages": _Kind(lambda: [0], lambda ids: [reverse(name) for name in _PAGES]),
     "categories": _Kind(lambda: list(live_catalog.get().shelf.tree.branches), _categories),
     "shops": _Kind(lambda: [shop.id for shop in sellers.get()], _shops),
-    "products": _Kind(lambda: np.flatnonzero(live_catalog.get().shelf.listed), _products),
+    "products": _Kind(lambda: live_catalog.get().shelf.listed_ids, _products),
 }

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_safe
 
 from activity.browsing import RECENT_VIEWS, read_trail
 from activity.queries import DAYS_KEPT
-from recommend.hybrid import WEIGHTS, Entry, Parts, Ranking
+from recommend.hybrid import WEIGHTS
 from recommend.lists import POPULARITY_SHARE, TASTE_SHARE
 from search.live import live_catalog
-from storefront.cards import card_lists
+from storefront.cards import card_lists, unranked
 from storefront.departments import Outline, department_tiles
 from storefront.front.directory import (
     PRIOR_RATINGS,
@@ -37,10 +37,8 @@ def home(request: HttpRequest) -> HttpResponse:
     liked = best_rated_shops.get()
     if has_rated_shops := len(lists.history.shop_ratings.ids) > 0:
         liked = lists.by_expected_rating(liked)
-    trail = [
-        Entry(id_, 0, Parts(0, 0, 0)) for id_ in read_trail(request).product_ids[:_HOME_VIEWED]
-    ]
-    for_you, viewed = card_lists(lists.for_you(limit=_PAGE_SIZE), Ranking(trail, len(trail)))
+    trail = unranked(read_trail(request).product_ids[:_HOME_VIEWED])
+    for_you, viewed = card_lists(lists.for_you(limit=_PAGE_SIZE), trail)
     context = {
         "cards": for_you,
         "viewed": viewed,

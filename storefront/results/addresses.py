@@ -45,14 +45,9 @@ def address(asked: Asked, **filters: Any) -> str:
 
 def leading_on(listing: Listing, cards: list[Card]) -> list[Card]:
     """So that each product opens on the variant, and the shop, that the shopper has asked for."""
-    names, answer = listing.lists.catalog.specs.glossary.names, listing.answer
     filters = listing.narrowing.filters
     specs = [(name, values[0]) for name, values in filters.specs.items() if len(values) == 1]
-    specs += [
-        (names[wish.attribute], wish.label)
-        for wish in answer.wishes
-        if wish.attribute and wish.label and wish not in answer.dropped
-    ]
+    specs += listing.wished_specs
     wanted = [spec_parameter(name, value) for name, value in specs if name != BRAND_NAME]
     wanted += [("shop", slug) for slug in filters.shops if len(filters.shops) == 1]
     if not wanted:

@@ -85,13 +85,18 @@ class Listing:
     def has_own_prices(self) -> bool:
         return bool(self._own)
 
-    def _conditions(self) -> set[str]:
-        names, answer = self.lists.catalog.specs.glossary.names, self.answer
-        wished = [
-            wish.label
-            for wish in answer.wishes
-            if wish.attribute and names[wish.attribute] == CONDITION and wish not in answer.dropped
+    @cached_property
+    def wished_specs(self) -> list[tuple[str, str]]:
+        """The names and values that the query asks for and the results have, brands apart."""
+        names = self.lists.catalog.specs.glossary.names
+        return [
+            (names[wish.attribute], wish.label)
+            for wish in self.answer.wishes
+            if wish.attribute and wish.label and wish not in self.answer.dropped
         ]
+
+    def _conditions(self) -> set[str]:
+        wished = [value for name, value in self.wished_specs if name == CONDITION]
         return {each.casefold() for each in (*wished, *self.asked.filters.specs.get(CONDITION, ()))}
 
     def _scope(self) -> Ints | None:

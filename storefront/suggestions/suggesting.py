@@ -9,14 +9,14 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
-from catalog.categories import Branch
+from catalog.categories import Branch, Tree
 from recommend.hybrid import rank
 from search.languages import language_of
 from search.live import Snapshot
-from search.shelf import Shelf
 from search.understanding import answer
 from search.words import raw_words, tidied
 from storefront.cards import Card, cards
+from storefront.departments import category_url
 from storefront.sellers import sellers
 from storefront.suggestions.completing import complete
 
@@ -58,7 +58,7 @@ def suggest(catalog: Snapshot, typed: str) -> Suggestions:
     brands = _named({_key(brand, language): brand for brand in seen}.items(), starts)
     brand_keys = {_key(brand, language) for brand in brands}
     texts = [text for text in completed.texts if _key(text, language) not in brand_keys]
-    branches = _named(_fullest_first(catalog.shelf, language), starts)
+    branches = _named(_fullest_first(catalog.shelf.tree, language), starts)
     shops = _named(((_key(shop.name, language), shop) for shop in sellers.get()), starts)
     search = reverse("search")
     return Suggestions(
@@ -76,12 +76,12 @@ def _category(branch: Branch) -> Place:
         if branch.parent
         else _("Department")
     )
-    return Place(branch.name, note, reverse("category", args=[branch.id, branch.slug]))
+    return Place(branch.name, note, category_url(branch))
 
 
 @lru_cache(maxsize=1)
-def _fullest_first(shelf: Shelf, language: str) -> list[tuple[str, Branch]]:
-    branches = sorted(shelf.tree.branches.values(), key=lambda branch: -branch.products)
+def _fullest_first(tree: Tree, language: str) -> list[tuple[str, Branch]]:
+    branches = sorted(tree.branches.values(), key=lambda branch: -branch.products)
     return [(_key(branch.name, language), branch) for branch in branches]
 
 
