@@ -11,7 +11,7 @@ from benchmarks.datasets.toys import SHOP, toy_catalog, toy_ratings
 from benchmarks.figures import Figure
 from core.bulk import batches
 from recommend.history import shopper_histories
-from recommend.lists import live_recommender
+from recommend.live import live_recommender
 from runs.scoring import root_mean_square
 
 
@@ -70,7 +70,5 @@ def _predicted_stars(last: pd.DataFrame) -> pd.Series:
     for ids in batches(customers, 1000):
         for id_, history in shopper_histories(ids).items():
             target = np.array([targets[customers[id_]]])
-            (stars[customers[id_]],) = recommender.product_ratings.predict(
-                history.ratings, target, recommender.settings
-            )
+            (stars[customers[id_]],) = recommender.ratings.predict(history.ratings, target)
     return pd.Series(stars)

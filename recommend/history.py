@@ -1,17 +1,20 @@
 """Reads shoppers' histories as they are now, so a new event counts without retraining."""
 
+import time
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from operator import attrgetter, itemgetter
 from typing import Any
 
+import numpy as np
 from django.db.models import F, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Coalesce
 
 from activity.models import Event
 from core.compiled import Slot
 from core.joint_query import JointQuery, Parts
-from recommend.collaborative.recommender import EVENT_STRENGTHS, History, history_of
+from recommend.steps import STEP, Act, History, steps_of
 from reviews.models import Review
 
 _NEWEST_ROWS = 300
@@ -59,17 +62,19 @@ _own_rows = JointQuery(_rows_of)
 
 
 def _history(events: Any, reviews: Any, just_viewed: Sequence[int] = ()) -> History:
-    steps = []
-    ratings: dict[int, float] = {}
-    shop_ratings: dict[int, float] = {}
-    for _, time, product_id, rating, shop_id, _ in reviews:
-        if product_id:
-            steps.append((time, product_id, 1.0))
-        if rating:
-            (ratings if product_id else shop_ratings).setdefault(product_id or shop_id, rating)
-    steps += [(time, id_, EVENT_STRENGTHS[kind]) for _, time, id_, kind, _ in events]
-    steps.sort(key=itemgetter(0), reverse=True)
+    steps = [
+        (user, id_, _seconds(when), kind, None, None, 0) for user, when, id_, kind, _ in events
+    ]
+    shop_steps: list[Any] = []
+    for user, when, product_id, stars, shop_id, _ in reviews:
+        row = user, product_id or shop_id, _seconds(when), Act.REVIEW, stars, None, 0
+        (steps if product_id else shop_steps).append(row)
+    stored = np.array(sorted(steps, key=itemgetter(2), reverse=True)[::-1], STEP)
     # Views that are stored already keep their true place; the rest are only seconds old.
-    stored = {product_id for _, product_id, _ in steps}
-    unstored = [(id_, EVENT_STRENGTHS[Event.Kind.VIEW]) for id_ in just_viewed if id_ not in stored]
-    return history_of([*unstored, *(step[1:] for step in steps)], ratings, shop_ratings)
+    unstored = [id_ for id_ in just_viewed[::-1] if id_ not in stored["item"]]
+    fresh = steps_of(unstored, Act.VIEW, time.time())
+    return History(np.concatenate([stored, fresh]), np.array(shop_steps[::-1], STEP))
+
+
+def _seconds(when: str) -> float:
+    return datetime.fromisoformat(when).replace(tzinfo=UTC).timestamp() if when else 0

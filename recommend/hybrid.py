@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints, best_first, scaled_to_one
+from recommend.reasons import Reason
 from search.neighbours import Scores
 from search.shelf import Shelf
 
@@ -35,6 +36,7 @@ class Entry:
     product_id: int
     score: float
     parts: Parts
+    reason: Reason | None = None
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,24 @@
 """The store's lists for one shopper: each finds its candidates, and `hybrid.rank` orders them."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from catalog.models import Product
 from core.arrays import Floats, Ints, Mask, look_up, scaled_to_one
-from recommend.collaborative.recommender import PRODUCTS_HEEDED, History, Recommender
-from recommend.collaborative.settings import RecommendSettings
 from recommend.hybrid import PAGE_SIZE, Ranking, rank
+from recommend.live import recommender_for, taste_of
 from recommend.popular import (
     most_popular,
     popular_across_departments,
     popularity,
     softened,
-    stand_in,
 )
+from recommend.ranker.taste import Taste
+from recommend.stars.model import NO_RATINGS, RatingModel
+from recommend.steps import History
 from runs.live import LiveModel
-from search.base import Base
 from search.live import Snapshot, live_catalog
 from search.neighbours import Scores, total
 from search.query import find
@@ -31,10 +31,9 @@ POPULARITY_SHARE = 0.05
 _HAVING_IT = 0.25
 _POPULAR_CANDIDATES = 200
 _SIMILAR_CANDIDATES = 50
-_HISTORIES_REMEMBERED = 200
 
-live_recommender = LiveModel(
-    "recommend", lambda fitted: Recommender.stored(fitted.arrays, RecommendSettings(**fitted.facts))
+live_shop_ratings = LiveModel(
+    "recommend", lambda fitted: RatingModel.stored(fitted.arrays, "shops")
 )
 
 
@@ -43,11 +42,11 @@ class Lists:
         self.history = history
         self.catalog = catalog or live_catalog.get()
         self.shelf = self.catalog.shelf
-        self._recommender = live_recommender.get() or stand_in(self.shelf)
+        self._recommender = recommender_for(self.catalog)
 
     @property
     def is_personal(self) -> bool:
-        return len(self._leads.ids) > 0
+        return len(self.taste.leads.ids) > 0
 
     @property
     def has_popularity(self) -> bool:
@@ -55,20 +54,22 @@ class Lists:
 
     def for_you(self, *, limit: int, offset: int = 0) -> Ranking:
         """What can be bought now and is new to the shopper. A stranger gets what is popular."""
-        seen = self.history.products.ids
+        seen = self.history.seen
         if not self.is_personal:
             ids, interest = popular_across_departments(self._recommender, self.shelf.settled)
             new = ~np.isin(ids, seen) & self.shelf.buyable[ids]
             return rank(self.shelf, Scores(ids[new], interest[new]), limit=limit, offset=offset)
         wanted = max(_POPULAR_CANDIDATES, offset + limit) + len(seen)
         popular = most_popular(self._recommender, self.shelf.settled)[:wanted]
-        ids = np.sort(np.concatenate([self._leads.ids, popular[self._leads.at(popular) == 0]]))
+        ids = np.sort(
+            np.concatenate([self.taste.leads.ids, popular[self.taste.leads.at(popular) == 0]])
+        )
         ids = ids[look_up(self.shelf.buyable, ids) & ~np.isin(ids, seen)]
         return self._recommended(ids, limit, offset)
 
     def for_you_among(self, ids: Ints, *, limit: int) -> Ranking:
         """Where the shopper's history leads, among these products, whose ids must ascend."""
-        leads = self._leads.ids[~np.isin(self._leads.ids, self.history.products.ids)]
+        leads = self.taste.leads.ids[~np.isin(self.taste.leads.ids, self.history.seen)]
         leads = leads[Scores(ids, np.ones(len(ids), bool)).at(leads) > 0]
         return self._recommended(leads[self.shelf.buyable[leads]], limit, 0)
 
@@ -124,22 +125,22 @@ class Lists:
     def by_expected_rating(self, shops: Sequence[Shop]) -> list[Shop]:
         """The shops that this shopper should rate highest come first."""
         ids = np.array([shop.id for shop in shops], int)
-        model = self._recommender.shop_ratings
-        _, lift = model.usual_and_lift(self.history.shop_ratings, ids, self._recommender.settings)
+        _, lift = (live_shop_ratings.get() or NO_RATINGS).usual_and_lift(
+            self.history.shop_ratings, ids
+        )
         order = sorted(range(len(shops)), key=lambda at: (-lift[at], -(shops[at].rating or 0)))
         return [shops[at] for at in order]
 
     @cached_property
-    def _leads(self) -> Scores:
-        ids, strengths = (tuple(each[:PRODUCTS_HEEDED].tolist()) for each in self.history.products)
-        return _remembering(self._recommender, self.catalog.base)(ids, strengths)
+    def taste(self) -> Taste:
+        return taste_of(self.history, self.catalog)
 
     @cached_property
     def _popularity(self) -> Floats:
         return popularity(self._recommender, len(self.shelf.rows))
 
     def _taste(self, ids: Ints) -> Floats:
-        return softened(self._recommender.scores(self.history, self._leads, ids))
+        return softened(self.taste.of(ids))
 
     def _page_taste(self, ids: Ints, at: Ints) -> Floats:
         """Page by page, so that it is the same whatever window is asked for."""
@@ -149,15 +150,3 @@ class Lists:
     def _recommended(self, ids: Ints, limit: int, offset: int) -> Ranking:
         taste = np.where(self.shelf.buyable[ids], self._taste(ids), 0.0)
         return rank(self.shelf, Scores(ids, taste), limit=limit, offset=offset)
-
-
-@lru_cache(maxsize=1)
-def _remembering(recommender: Recommender, base: Base) -> Callable[..., Scores]:
-    """Leads by what they were found from, as most pages add nothing to a shopper's history."""
-
-    @lru_cache(maxsize=_HISTORIES_REMEMBERED)
-    def leads(ids: tuple[int, ...], strengths: tuple[float, ...]) -> Scores:
-        products = Scores(np.array(ids, np.int64), np.array(strengths))
-        return recommender.leads(History(products), base.similar)
-
-    return leads

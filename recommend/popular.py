@@ -1,37 +1,21 @@
 """What to show when nothing is known of the shopper. The same for all, so it is cached."""
 
-import time
 from functools import lru_cache
 
 import numpy as np
 
-from activity.models import Event
-from core.arrays import Floats, Ints, scaled_to_one
-from recommend.collaborative.recommender import History, Recommender, untrained
+from core.arrays import Floats, Ints, look_up, scaled_to_one
 from recommend.hybrid import merit
-from search.neighbours import NO_SCORES, Scores
+from recommend.ranker.recommender import Recommender
+from search.neighbours import Scores
 from search.shelf import Shelf
 
-_STAND_IN_EVENTS = 20_000
 _ROOM = 4096
 _PER_DEPARTMENT = 200
 # Each product counts this much less than the one before it in its department.
 _REPEAT_DISCOUNT = 0.93
 # What a large department's first product gets with no recorded interest at all.
 _DEPARTMENT_SHARE = 0.6
-
-
-def stand_in(shelf: Shelf) -> Recommender:
-    """With no model, a history still leads on by text, and raw counts show what is popular."""
-    return _stand_in(shelf.settled, minute=int(time.monotonic() / 60))
-
-
-@lru_cache(maxsize=1)
-def _stand_in(shelf: Shelf, minute: int) -> Recommender:
-    newest = Event.objects.order_by("-id").values_list("listing__product", flat=True)
-    size = len(shelf.rows)
-    events = np.bincount(np.fromiter(newest[:_STAND_IN_EVENTS], int), minlength=size)[:size]
-    return untrained((events + shelf.rows["rating_count"]).astype(np.float32))
 
 
 @lru_cache(maxsize=1)
@@ -76,4 +60,4 @@ def popular_across_departments(recommender: Recommender, shelf: Shelf) -> Scores
 
 
 def _interest(recommender: Recommender, ids: Ints) -> Floats:
-    return recommender.scores(History(), NO_SCORES, ids)
+    return np.asarray(np.log1p(look_up(recommender.trend, ids)))

@@ -1,17 +1,18 @@
 """Scores products from a shopper's live history, through item-to-item tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.arrays import Array, Floats, Ints, look_up
-from recommend.collaborative.ratings import NO_RATINGS, RatingModel
-from recommend.collaborative.settings import RecommendSettings
+from recommend.ranker.settings import RecommendSettings
+from recommend.stars.model import NO_RATINGS, RatingModel
+from recommend.steps import History
 from search.neighbours import NO_ROWS, NO_SCORES, Scores, SparseRows, total
 
 # How much each kind of event says about taste: view, cart, purchase.
-EVENT_STRENGTHS = (0.4, 0.7, 1.0)
+STRENGTHS = np.array([0.4, 0.7, 1.0, 0.3, 0, 0, 1])
 PRODUCTS_HEEDED = 40
 _FIRST_HOPS = 60
 
@@ -21,31 +22,13 @@ def rating_strength(stars: Floats) -> Floats:
     return np.where(np.isnan(stars), 1.0, np.clip((stars - 2) / 2, 0, 1))
 
 
-@dataclass(frozen=True)
-class History:
-    """A shopper's past. `products` holds each once, newest first, with its strength."""
-
-    products: Scores = NO_SCORES
-    ratings: Scores = NO_SCORES
-    shop_ratings: Scores = NO_SCORES
-
-
-def history_of(
-    newest_first: Iterable[tuple[int, float]],
-    ratings: Mapping[int, float],
-    shop_ratings: Mapping[int, float],
-) -> History:
-    """A product counts by its strongest event, unless the shopper's stars say otherwise."""
+def _interests(history: History) -> Scores:
     strengths: dict[int, float] = {}
-    for product_id, strength in newest_first:
-        strengths[product_id] = max(strength, strengths.get(product_id, 0))
-    rated = _scores(ratings)
-    strengths.update(zip(ratings, rating_strength(rated.values).tolist(), strict=True))
-    return History(_scores(strengths), rated, _scores(shop_ratings))
-
-
-def _scores(values: Mapping[int, float]) -> Scores:
-    return Scores(np.fromiter(values, np.int64), np.fromiter(values.values(), np.float64))
+    for item, act in history.steps[["item", "act"]][::-1].tolist():
+        strengths[item] = max(STRENGTHS[act], strengths.get(item, 0))
+    rated = history.ratings
+    strengths.update(zip(rated.ids.tolist(), rating_strength(rated.values).tolist(), strict=True))
+    return Scores(np.fromiter(strengths, np.int64), np.fromiter(strengths.values(), np.float64))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +37,8 @@ class Recommender:
     follows: SparseRows  # what shoppers went on to
     together: SparseRows  # item-based KNN: the cosine between products' shoppers
     trend: Floats  # recent interest, by product id
-    product_ratings: RatingModel
-    shop_ratings: RatingModel
+    baskets: SparseRows  # bought in the same order
+    ratings: RatingModel
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Array], settings: RecommendSettings) -> "Recommender":
@@ -64,8 +47,8 @@ class Recommender:
             SparseRows.stored(arrays, "follows"),
             SparseRows.stored(arrays, "together"),
             arrays["trend"],
+            SparseRows.stored(arrays, "baskets"),
             RatingModel.stored(arrays, "products"),
-            RatingModel.stored(arrays, "shops"),
         )
 
     def arrays(self) -> dict[str, Array]:
@@ -73,14 +56,14 @@ class Recommender:
             **self.follows.arrays("follows"),
             **self.together.arrays("together"),
             "trend": self.trend,
-            **self.product_ratings.arrays("products"),
-            **self.shop_ratings.arrays("shops"),
+            **self.baskets.arrays("baskets"),
+            **self.ratings.arrays("products"),
         }
 
     def leads(self, history: History, similar: SparseRows) -> Scores:
         """The products that this history leads to. `similar` is the content model's table."""
-        ids = history.products.ids[:PRODUCTS_HEEDED]
-        strengths = history.products.values[:PRODUCTS_HEEDED]
+        ids, strengths = _interests(history)
+        ids, strengths = ids[:PRODUCTS_HEEDED], strengths[:PRODUCTS_HEEDED]
         if not len(ids):
             return NO_SCORES
         settings = self.settings
@@ -103,12 +86,12 @@ class Recommender:
     def scores(self, history: History, leads: Scores, ids: Ints) -> Floats:
         settings = self.settings
         interest = leads.at(ids) + settings.trend_weight * np.log1p(look_up(self.trend, ids))
-        _, lift = self.product_ratings.usual_and_lift(history.ratings, ids, settings)
+        _, lift = self.ratings.usual_and_lift(history.ratings, ids)
         return np.asarray(interest * np.exp(settings.stars_weight * lift))
 
 
 def untrained(trend: Floats) -> Recommender:
-    return Recommender(RecommendSettings(), NO_ROWS, NO_ROWS, trend, NO_RATINGS, NO_RATINGS)
+    return Recommender(RecommendSettings(), NO_ROWS, NO_ROWS, trend, NO_ROWS, NO_RATINGS)
 
 
 def _shares(scores: Scores) -> Scores:

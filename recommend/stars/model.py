@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Floats, Ints, look_up
-from recommend.collaborative.settings import RecommendSettings
+from recommend.stars import settings
 from search.neighbours import NO_ROWS, Scores, SparseRows
 
 
@@ -36,30 +36,28 @@ class RatingModel:
             **self.neighbours.arrays(name),
         }
 
-    def predict(self, rated: Scores, ids: Ints, settings: RecommendSettings) -> Floats:
-        usual, lift = self.usual_and_lift(rated, ids, settings)
+    def predict(self, rated: Scores, ids: Ints) -> Floats:
+        usual, lift = self.usual_and_lift(rated, ids)
         return (usual + lift).clip(1, 5)
 
-    def usual_and_lift(
-        self, rated: Scores, ids: Ints, settings: RecommendSettings
-    ) -> tuple[float, Floats]:
+    def usual_and_lift(self, rated: Scores, ids: Ints) -> tuple[float, Floats]:
         """The stars that this shopper usually gives, and how far each item should be above."""
         lift = look_up(self.biases, ids)
         if not len(rated.ids):
             return self.mean, lift
         surprises = rated.values - self.mean - look_up(self.biases, rated.ids)
-        leniency = surprises.sum() / (len(surprises) + settings.bias_shrinkage)
+        leniency = surprises.sum() / (len(surprises) + settings.BIAS_SHRINKAGE)
         surprises -= leniency
 
         # The shopper's half of the SVD is solved for here, so a new rating counts at once.
         known = look_up(self.factors, rated.ids)
-        ridge = settings.taste_shrinkage * np.eye(known.shape[1])
+        ridge = settings.TASTE_SHRINKAGE * np.eye(known.shape[1])
         taste = np.linalg.solve(known.T @ known + ridge, known.T @ surprises)
         by_svd = look_up(self.factors, ids) @ taste
 
         votes = self.neighbours.spread(Scores(rated.ids, surprises)).at(ids)
         voices = self.neighbours.spread(Scores(rated.ids, np.ones(len(surprises)))).at(ids)
-        by_knn = votes / (voices + settings.knn_shrinkage)
+        by_knn = votes / (voices + settings.KNN_SHRINKAGE)
         return self.mean + leniency, lift + (by_svd + by_knn) / 2
 
 

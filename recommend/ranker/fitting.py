@@ -1,17 +1,16 @@
 """Fits the recommender's tables and its SVDs from frames of what shoppers did."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import surprise
 from scipy import sparse
 
-from core.arrays import Floats
-from recommend.collaborative.ratings import NO_RATINGS, RatingModel
-from recommend.collaborative.recommender import Recommender, rating_strength
-from recommend.collaborative.settings import RecommendSettings
+from core.arrays import Array, Floats
+from recommend.baskets import bought_together
+from recommend.ranker.recommender import STRENGTHS, Recommender, rating_strength
+from recommend.ranker.settings import RecommendSettings
+from recommend.stars.fitting import fit_ratings
 from search.neighbours import SparseRows
 from search.similarity import nearest, strongest
 
@@ -20,24 +19,13 @@ _PRODUCTS_PER_SHOPPER = 200
 _SECONDS_A_DAY = 86_400
 
 
-@dataclass(frozen=True)
-class Behaviour:
-    """Frames in time order, with the columns shopper, item, time (seconds), stars and strength.
-
-    `products` has a row for each event or review; `shops` has one for each rating of a shop.
-    """
-
-    products: pd.DataFrame
-    shops: pd.DataFrame
+def frame(steps: Array) -> pd.DataFrame:
+    return pd.DataFrame(steps).assign(strength=STRENGTHS[steps["act"]])
 
 
-def latest_ratings(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows.stars.notna()].drop_duplicates(["shopper", "item"], keep="last")
-
-
-def fit_recommender(behaviour: Behaviour, settings: RecommendSettings) -> Recommender:
-    interests = _interests(behaviour.products)
-    size = _size(behaviour.products)
+def fit_recommender(steps: Array, settings: RecommendSettings) -> Recommender:
+    interests = _interests(frame(steps))
+    size = int(steps["item"].max(initial=0)) + 1
     # Not from the very newest event, or one fresh view would age a whole imported history.
     age = (interests.time.quantile(0.99) - interests.time).clip(lower=0) / _SECONDS_A_DAY
     recency = settings.lasting_share + 0.5 ** (age / settings.trend_half_life_days)
@@ -46,34 +34,9 @@ def fit_recommender(behaviour: Behaviour, settings: RecommendSettings) -> Recomm
         follows=_follows(interests, size, settings),
         together=_cosine_neighbours(interests, size, settings),
         trend=np.bincount(interests["item"], interests.strength * recency, size).astype(np.float32),
-        product_ratings=fit_ratings(latest_ratings(behaviour.products), settings),
-        shop_ratings=fit_ratings(latest_ratings(behaviour.shops), settings),
+        baskets=bought_together(steps, size),
+        ratings=fit_ratings(steps),
     )
-
-
-def fit_ratings(ratings: pd.DataFrame, settings: RecommendSettings) -> RatingModel:
-    if ratings.empty:
-        return NO_RATINGS
-    size = _size(ratings)
-    biases, factors = np.zeros(size, np.float32), np.zeros((size, settings.factors), np.float32)
-    columns = ratings[["shopper", "item", "stars"]]
-    data = surprise.Dataset.load_from_df(columns, surprise.Reader()).build_full_trainset()
-    svd = surprise.SVD(
-        n_factors=settings.factors,
-        n_epochs=settings.epochs,
-        reg_all=settings.regularisation,
-        init_std_dev=0.02,
-        random_state=0,
-    ).fit(data)
-    ids = [int(data.to_raw_iid(inner)) for inner in data.all_items()]
-    biases[ids], factors[ids] = svd.bi, svd.qi
-    # surprise's own KNN is dense: 5 GB for 12,000 products.
-    neighbours = _cosine_neighbours(ratings.assign(strength=1.0), size, settings)
-    return RatingModel(float(data.global_mean), biases, factors, neighbours)
-
-
-def _size(rows: pd.DataFrame) -> int:
-    return int(rows["item"].to_numpy().max(initial=0)) + 1
 
 
 def _interests(rows: pd.DataFrame) -> pd.DataFrame:

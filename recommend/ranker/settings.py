@@ -13,14 +13,6 @@ class RecommendSettings:
     trend_half_life_days: float = 20
     lasting_share: float = 0.01  # of an event's weight, which never fades
 
-    # SVD and KNN on ratings
-    factors: int = 20
-    epochs: int = 20
-    regularisation: float = 0.05
-    bias_shrinkage: float = 5  # in ratings
-    taste_shrinkage: float = 1
-    knn_shrinkage: float = 0.15  # in summed similarity
-
     # The blend. What follows what counts 1.
     history_decay: float = 0.6  # for each newer product in the shopper's history
     together_weight: float = 1.0
