@@ -1,6 +1,7 @@
 """The store's lists for one shopper: each finds its candidates, and `hybrid.rank` orders them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -16,8 +17,9 @@ from recommend.popular import (
     softened,
 )
 from recommend.ranker.taste import Taste
+from recommend.reasons import Reason, Why
 from recommend.stars.model import NO_RATINGS, RatingModel
-from recommend.steps import History
+from recommend.steps import Act, History
 from runs.live import LiveModel
 from search.live import Snapshot, live_catalog
 from search.neighbours import Scores, total
@@ -52,13 +54,33 @@ class Lists:
     def has_popularity(self) -> bool:
         return bool(self._popularity.any())
 
+    def shown(
+        self,
+        candidates: Scores,
+        reasons: Callable[[Ints], list[Reason]],
+        *,
+        limit: int,
+        offset: int = 0,
+        without: Sequence[int] | Ints = (),
+    ) -> Ranking:
+        """A window on any list of suggestions, by the hybrid score and the rules of all lists."""
+        ids, at = np.unique(candidates.ids, return_index=True)
+        unwanted = np.append(self.history.having(Act.DISMISS), without)
+        keep = look_up(self.shelf.buyable, ids) & ~np.isin(ids, unwanted)
+        kept = Scores(ids[keep], candidates.values[at[keep]])
+        ranking = rank(self.shelf, kept, limit=limit, offset=offset)
+        whys = reasons(np.array([entry.product_id for entry in ranking.entries], np.int64))
+        pairs = zip(ranking.entries, whys, strict=True)
+        return Ranking([replace(entry, reason=why) for entry, why in pairs], ranking.total)
+
     def for_you(self, *, limit: int, offset: int = 0) -> Ranking:
         """What can be bought now and is new to the shopper. A stranger gets what is popular."""
         seen = self.history.seen
         if not self.is_personal:
             ids, interest = popular_across_departments(self._recommender, self.shelf.settled)
             new = ~np.isin(ids, seen) & self.shelf.buyable[ids]
-            return rank(self.shelf, Scores(ids[new], interest[new]), limit=limit, offset=offset)
+            found = Scores(ids[new], interest[new])
+            return self.shown(found, self._plain_reasons, limit=limit, offset=offset)
         wanted = max(_POPULAR_CANDIDATES, offset + limit) + len(seen)
         popular = most_popular(self._recommender, self.shelf.settled)[:wanted]
         ids = np.sort(
@@ -149,4 +171,7 @@ class Lists:
 
     def _recommended(self, ids: Ints, limit: int, offset: int) -> Ranking:
         taste = np.where(self.shelf.buyable[ids], self._taste(ids), 0.0)
-        return rank(self.shelf, Scores(ids, taste), limit=limit, offset=offset)
+        return self.shown(Scores(ids, taste), self.taste.reasons, limit=limit, offset=offset)
+
+    def _plain_reasons(self, ids: Ints) -> list[Reason]:
+        return [Reason(Why.POPULAR if its else Why.DISCOVER) for its in self._popularity[ids]]
