@@ -1,6 +1,10 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+# On Linux, PyPI's torch brings gigabytes of CUDA. `make TORCH_INDEX=` takes it from PyPI anyway.
+ifeq ($(shell uname -s),Linux)
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+endif
 
 .PHONY: install run test lint messages
 
@@ -9,6 +13,11 @@ install: .venv/installed
 .venv/installed: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+ifneq ($(TORCH_INDEX),)
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --retries 0 \
+		--index-url $(TORCH_INDEX) $(shell grep '^torch==' requirements.txt) || \
+		{ echo "torch did not install from $(TORCH_INDEX). Try again, or take PyPI's much larger build: make TORCH_INDEX=" >&2; exit 1; }
+endif
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	touch $@
 

@@ -1,4 +1,4 @@
-"""python -m benchmarks [NAME] [--json]"""
+"""python -m benchmarks [NAME] [--only PART ...] [--json]"""
 
 import argparse
 import json
@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from benchmarks.datasets.files import require_datasets
 from benchmarks.figures import Figure
-from benchmarks.isolation import measure_in_new_stores
+from benchmarks.isolation import measure_in_new_stores, parts_of
 
 NAMES = ("import", "matching", "search", "pages", "checkout", "recommend", "sentiment", "pricing")
 
@@ -15,15 +15,24 @@ NAMES = ("import", "matching", "search", "pages", "checkout", "recommend", "sent
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("name", nargs="?", choices=NAMES, help="all of them by default")
+    parser.add_argument("--only", nargs="+", default=[], metavar="PART", help="of that benchmark")
     parser.add_argument("--json", action="store_true", help="print one object")
     options = parser.parse_args()
+    if options.only and not options.name:
+        parser.error("--only needs a benchmark's name before it")
+    if options.only and not set(options.only) <= (parts := parts_of(options.name)).keys():
+        parser.error(f"the parts of {options.name} are: {', '.join(parts)}")
     require_datasets()
 
-    results = {}
+    results: dict[str, list[Figure]] = {}
     for name in [options.name] if options.name else NAMES:
-        results[name] = measure_in_new_stores(name)
+        results[name] = []
         if not options.json:
-            print(name, *map(_line, results[name]), sep="\n", flush=True)
+            print(name, flush=True)
+        for figure in measure_in_new_stores(name, options.only):
+            results[name].append(figure)
+            if not options.json:
+                print(_line(figure), flush=True)
     if options.json:
         records = {
             name: [{**asdict(figure), "met": figure.met} for figure in figures]

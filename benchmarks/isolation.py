@@ -4,7 +4,7 @@ import importlib
 import multiprocessing
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
@@ -25,17 +25,27 @@ _PARTS: dict[str, list[tuple[str, ...]]] = {
         ("specifications", "laptops1303"),
         ("search_at_scale",),
     ],
+    "recommend": [
+        ("recommend.next_product",),
+    ],
 }
 
 
-def measure_in_new_stores(name: str) -> list[Figure]:
-    figures = [
-        figure for part in _PARTS.get(name, [(name,)]) for figure in measure_in_new_store(*part)
-    ]
-    if name == "checkout" and (server := os.environ.get("BENCHMARK_DATABASE_URL")):
-        with _new_database(server) as address:
-            figures += measure_in_new_store("checkout", database=address)
-    return figures
+def parts_of(name: str) -> dict[str, tuple[str, ...]]:
+    """Each is named by its arguments, or else by its module."""
+    return {
+        "-".join(part[1:]) or part[0].rpartition(".")[2]: part
+        for part in _PARTS.get(name, [(name,)])
+    }
+
+
+def measure_in_new_stores(name: str, only: Sequence[str] = ()) -> Iterator[Figure]:
+    parts = parts_of(name)
+    for chosen in only or parts:
+        yield from measure_in_new_store(*parts[chosen])
+        if chosen == "checkout" and (server := os.environ.get("BENCHMARK_DATABASE_URL")):
+            with _new_database(server) as address:
+                yield from measure_in_new_store("checkout", database=address)
 
 
 def measure_in_new_store(module: str, *arguments: str, database: str = "") -> list[Figure]:
