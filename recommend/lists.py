@@ -18,13 +18,10 @@ from recommend.popular import (
 )
 from recommend.ranker.taste import Taste
 from recommend.reasons import Reason, Why
-from recommend.stars.model import NO_RATINGS, RatingModel
 from recommend.steps import Act, History
-from runs.live import LiveModel
 from search.live import Snapshot, live_catalog
 from search.neighbours import Scores, total
 from search.query import find
-from shops.models import Shop
 
 # How far these can move a product that is relevant for another reason.
 TASTE_SHARE = 0.1
@@ -33,10 +30,6 @@ POPULARITY_SHARE = 0.05
 _HAVING_IT = 0.25
 _POPULAR_CANDIDATES = 200
 _SIMILAR_CANDIDATES = 50
-
-live_shop_ratings = LiveModel(
-    "recommend", lambda fitted: RatingModel.stored(fitted.arrays, "shops")
-)
 
 
 class Lists:
@@ -143,15 +136,6 @@ class Lists:
         )
         keep = look_up(self.shelf.buyable, ids) & (ids != product.id)
         return self.matching(Scores(ids[keep], likeness[keep]), limit=limit, offset=offset)
-
-    def by_expected_rating(self, shops: Sequence[Shop]) -> list[Shop]:
-        """The shops that this shopper should rate highest come first."""
-        ids = np.array([shop.id for shop in shops], int)
-        _, lift = (live_shop_ratings.get() or NO_RATINGS).usual_and_lift(
-            self.history.shop_ratings, ids
-        )
-        order = sorted(range(len(shops)), key=lambda at: (-lift[at], -(shops[at].rating or 0)))
-        return [shops[at] for at in order]
 
     @cached_property
     def taste(self) -> Taste:

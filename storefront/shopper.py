@@ -7,6 +7,7 @@ from activity.browsing import read_trail
 from catalog.categories import Branch
 from recommend.history import shopper_history
 from recommend.lists import Lists
+from recommend.shops import by_expected_rating
 from shops.delivery.coverage import Coverage, coverage_of
 from shops.delivery.destination import destination_of
 from shops.delivery.zones import Destination
@@ -25,7 +26,7 @@ def find_category(lists: Lists, category_id: int) -> Branch:
 
 
 def shops_for(lists: Lists, limit: int) -> list[Shop]:
-    return lists.by_expected_rating(list(selling_shops().order_by("id")))[:limit]
+    return by_expected_rating(lists.history, list(selling_shops().order_by("id")))[:limit]
 
 
 def coverage_for(request: HttpRequest | None) -> Coverage:

@@ -11,6 +11,7 @@ from activity.browsing import RECENT_VIEWS, read_trail
 from activity.queries import DAYS_KEPT
 from recommend.hybrid import WEIGHTS
 from recommend.lists import POPULARITY_SHARE, TASTE_SHARE
+from recommend.shops import by_expected_rating
 from search.live import live_catalog
 from storefront.cards import card_lists, unranked
 from storefront.departments import Outline, department_tiles
@@ -36,7 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
     lists = lists_for(request)
     liked = best_rated_shops.get()
     if has_rated_shops := len(lists.history.shop_ratings.ids) > 0:
-        liked = lists.by_expected_rating(liked)
+        liked = by_expected_rating(lists.history, liked)
     trail = unranked(read_trail(request).product_ids[:_HOME_VIEWED])
     for_you, viewed = card_lists(lists.for_you(limit=_PAGE_SIZE), trail)
     context = {
