@@ -76,11 +76,12 @@ class Grid:
         note = self.notes.get(id_)
         remark = f'<p class="note {note.tone}">{escape(note.text)}</p>' if note else ""
         unreached = "" if is_delivered else f'<p class="note unreached">{words.no_delivery}</p>'
+        reason = f'<p class="reason">{card.reason.html}</p>' if card.reason else ""
         is_saved = self.shortlists.has_saved(id_, card.listing_ids)
         is_picked = id_ in self.shortlists.picks
         return (
             f'<li class="card"><div class="picture">{picture}</div>'
-            f'<a href="{card.url}"{anchor} dir="auto">{escape(card.title)}</a>{tag}{rating}'
+            f'<a href="{card.url}"{anchor} dir="auto">{escape(card.title)}</a>{tag}{rating}{reason}'
             f'<p class="price">{price}{words.conditions.get(card.condition, "")}</p>{remark}'
             f'<p class="sellers"><bdi>{escape(card.shop_name)}</bdi>'
             f"{_shops(card.shop_count, code)}</p>{unreached}{self.ways_to_buy.get(id_, '')}"

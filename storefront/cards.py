@@ -14,7 +14,9 @@ from catalog.models import Offer, Product
 from core.bulk import among
 from core.compiled import CompiledQuery
 from recommend.hybrid import Entry, Parts, Ranking
+from recommend.steps import NO_HISTORY, History
 from shops.models import mean_rating
+from storefront.reasons import Explanation, Viewpoint
 
 # Smaller differences between shops are not worth a badge.
 _NOTABLE_SAVING = 0.05
@@ -24,11 +26,10 @@ _FIELDS = (
     *("in_stock", "saving", "rating_count", "rating_sum"),
 )
 _IDS_AT_A_TIME = 64
+_PRICE = _FIELDS.index("price")
 
-_for_sale = CompiledQuery(
-    lambda *ids: Product.objects.filter(id__in=among(ids), price__gt=0).values_list(
-        "id", "listings", *_FIELDS
-    )
+_products = CompiledQuery(
+    lambda *ids: Product.objects.filter(id__in=among(ids)).values_list("id", "listings", *_FIELDS)
 )
 
 
@@ -51,6 +52,7 @@ class Card:
     parts: Parts
     # A wish list points at listings, so these tell whether the product is on it.
     listing_ids: tuple[int, ...] = ()
+    reason: Explanation | None = None  # of a suggestion
 
 
 @lru_cache(maxsize=10_000)
@@ -79,26 +81,39 @@ def unusual_conditions() -> dict[str, str]:
     return {name: str(label) for name, label in Offer.Condition.choices if name != "new"}
 
 
-def cards(ranking: Ranking) -> list[Card]:
-    return card_lists(ranking)[0]
+def cards(
+    ranking: Ranking, *, history: History = NO_HISTORY, page_product_id: int = 0
+) -> list[Card]:
+    return card_lists(ranking, history=history, page_product_id=page_product_id)[0]
 
 
-def card_lists(*rankings: Ranking) -> list[list[Card]]:
-    """Each ranking's cards, all from one query. Products that are not for sale are left out."""
-    ids = {entry.product_id for ranking in rankings for entry in ranking.entries}
+def card_lists(
+    *rankings: Ranking, history: History = NO_HISTORY, page_product_id: int = 0
+) -> list[list[Card]]:
+    """Each ranking's cards, all from one query. Products that are not for sale are left out.
+
+    With the shopper's history, and the product whose page it is, reasons can say more.
+    """
+    entries = [entry for ranking in rankings for entry in ranking.entries]
+    ids = {entry.product_id for entry in entries}
+    ids.update(entry.reason.product_id for entry in entries if entry.reason)
     if not ids:
         return [[] for _ in rankings]
     rows, listing_ids = {}, defaultdict(list)
     # No product has the id 0. With it, lists of all lengths share a few statements.
-    for product_id, listing_id, *row in _for_sale.rows(*ids, *[0] * (-len(ids) % _IDS_AT_A_TIME)):
+    for product_id, listing_id, *row in _products.rows(*ids, *[0] * (-len(ids) % _IDS_AT_A_TIME)):
         rows[product_id] = row
         listing_ids[product_id].append(listing_id)
+    titles = {product_id: row[0] for product_id, row in rows.items()}
+    viewpoint = Viewpoint(history, page_product_id)
+
+    def card(entry: Entry) -> Card:
+        reason = viewpoint.explain(entry.reason, titles) if entry.reason else None
+        return _card(entry, rows[entry.product_id], listing_ids[entry.product_id], reason)
+
+    for_sale = {product_id for product_id, row in rows.items() if row[_PRICE]}
     return [
-        [
-            _card(entry, rows[entry.product_id], listing_ids[entry.product_id])
-            for entry in ranking.entries
-            if entry.product_id in rows
-        ]
+        [card(entry) for entry in ranking.entries if entry.product_id in for_sale]
         for ranking in rankings
     ]
 
@@ -112,7 +127,7 @@ def unranked_cards(product_ids: Iterable[int]) -> list[Card]:
     return cards(unranked(product_ids))
 
 
-def _card(entry: Entry, row: list[Any], listing_ids: list[int]) -> Card:
+def _card(entry: Entry, row: list[Any], listing_ids: list[int], reason: Explanation | None) -> Card:
     title, brand, picture, price, shop, condition, shops, in_stock, saving, ratings, stars = row
     return Card(
         id=entry.product_id,
@@ -131,4 +146,5 @@ def _card(entry: Entry, row: list[Any], listing_ids: list[int]) -> Card:
         score=entry.score,
         parts=entry.parts,
         listing_ids=tuple(listing_ids),
+        reason=reason,
     )

@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from core.api import MoneyField
 from core.money import store_currency
+from recommend.reasons import Why
 from storefront.cards import Card, picture_url
 
 
@@ -33,14 +34,23 @@ class SummarySerializer(serializers.Serializer[Any]):
     picture = serializers.CharField(allow_null=True)
 
 
+class ExplanationSerializer(serializers.Serializer[Any]):
+    code = serializers.ChoiceField([why.value for why in Why])
+    text = serializers.CharField(help_text="Plain text, in the language of the request.")
+    product_id = serializers.IntegerField(allow_null=True, help_text="The one that it refers to.")
+
+
 class CardSerializer(SummarySerializer):
     shop_name = serializers.CharField(help_text="The shop that asks this price.")
     score = serializers.FloatField(help_text="The weighted sum of the parts.")
     parts = PartsSerializer()
+    reason = ExplanationSerializer(allow_null=True, help_text="Why it is suggested, if it is.")
 
     def to_representation(self, card: Card) -> dict[str, Any]:
         """A card's values are plain already, and a field for each would take ten times as long."""
         plain = {name: getattr(card, name) for name in self._declared_fields}
+        if why := card.reason:
+            plain["reason"] = {"code": why.code, "text": why.text, "product_id": why.product_id}
         return plain | {"price": store_currency().plain(card.price), "parts": card.parts._asdict()}
 
 
