@@ -16,7 +16,7 @@ install: .venv/installed
 ifneq ($(TORCH_INDEX),)
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --retries 0 \
 		--index-url $(TORCH_INDEX) $(shell grep '^torch==' requirements.txt) || \
-		{ echo "torch did not install from $(TORCH_INDEX). Try again, or take PyPI's much larger build: make TORCH_INDEX=" >&2; exit 1; }
+		echo "torch did not install from $(TORCH_INDEX), so pip's usual index is next. Its build may be several GB." >&2
 endif
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	touch $@

@@ -4,16 +4,19 @@ import importlib
 import multiprocessing
 import os
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 import django
 import psycopg
 
 from benchmarks.figures import Figure
+
+T = TypeVar("T")
 
 # Each part is a module, then what its `measure` takes. Any other benchmark is one module.
 _PARTS: dict[str, list[tuple[str, ...]]] = {
@@ -42,18 +45,23 @@ def parts_of(name: str) -> dict[str, tuple[str, ...]]:
 def measure_in_new_stores(name: str, only: Sequence[str] = ()) -> Iterator[Figure]:
     parts = parts_of(name)
     for chosen in only or parts:
-        yield from measure_in_new_store(*parts[chosen])
+        yield from in_store(_measure, *parts[chosen])
         if chosen == "checkout" and (server := os.environ.get("BENCHMARK_DATABASE_URL")):
             with _new_database(server) as address:
-                yield from measure_in_new_store("checkout", database=address)
+                yield from in_store(_measure, "checkout", database=address)
 
 
-def measure_in_new_store(module: str, *arguments: str, database: str = "") -> list[Figure]:
+def in_store(
+    function: Callable[..., T], *arguments: object, home: str = "", database: str = ""
+) -> T:
+    """Calls it in a new process. The store is a throwaway one, unless `home` names a folder."""
     with (
-        TemporaryDirectory(prefix="marketplace-benchmark-") as home,
-        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process,
+        TemporaryDirectory(prefix="marketplace-benchmark-") as throwaway,
+        ProcessPoolExecutor(
+            1, multiprocessing.get_context("spawn"), _set_up, (home or throwaway, database)
+        ) as process,
     ):
-        return process.submit(_measure, home, database, module, *arguments).result()
+        return process.submit(function, *arguments).result()
 
 
 @contextmanager
@@ -68,7 +76,7 @@ def _new_database(server: str) -> Iterator[str]:
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
-def _measure(home: str, database: str, module: str, *arguments: str) -> list[Figure]:
+def _set_up(home: str, database: str) -> None:
     os.environ.update(
         DJANGO_SETTINGS_MODULE="marketplace.settings",
         MARKETPLACE_HOME=home,
@@ -80,4 +88,7 @@ def _measure(home: str, database: str, module: str, *arguments: str) -> list[Fig
         REDIS_URL="",
     )
     django.setup()
+
+
+def _measure(module: str, *arguments: str) -> list[Figure]:
     return list(importlib.import_module(f"benchmarks.{module}").measure(*arguments))
