@@ -11,6 +11,9 @@ class Store(models.Model):
     shops_changed = models.DateTimeField(
         default=timezone.now, help_text="When a shop's name, status or delivery last did."
     )
+    weight_bounds = models.JSONField(
+        default=dict, help_text="The lowest and highest percent of each weight in suggestions."
+    )
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_store")]

@@ -3,25 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from core.arrays import Floats, Ints, best_first, scaled_to_one
 from recommend.reasons import Reason
+from recommend.weights.formula import WEIGHTS as WEIGHTS
+from recommend.weights.formula import Parts as Parts
 from search.neighbours import Scores
 from search.shelf import Shelf
 
-
-class Parts(NamedTuple):
-    """Each from 0 to 1."""
-
-    relevance: float
-    price: float
-    sentiment: float
-
-
-WEIGHTS = Parts(relevance=0.8, price=0.1, sentiment=0.1)
 PAGE_SIZE = 24
 
 # Undercutting the other shops by this share earns all that undercutting can.
@@ -54,6 +45,7 @@ def rank(
     is_match: bool = False,
     personal: Callable[[Ints], Floats] | None = None,
     sort_by: Floats | Ints | None = None,
+    weights: Parts = WEIGHTS,
 ) -> Ranking:
     """A window on the candidates, which come with their relevance or recommendation score.
 
@@ -61,19 +53,20 @@ def rank(
     lift a poor match. `personal` gives the relevance to this shopper of the candidates at some
     positions. It reorders each page by itself: what the shopper looks at between two pages can
     then neither repeat a product nor hide one. `sort_by` overrules the score, highest first.
+    Lists of suggestions pass the learned `weights`.
     """
     ids, relevance = candidates.ids, scaled_to_one(candidates.values)
     first, end = offset, offset + limit
     if personal:
         first, end = first // PAGE_SIZE * PAGE_SIZE, -(-end // PAGE_SIZE) * PAGE_SIZE
     if sort_by is None:
-        rest = merit(shelf)[ids]
-        sort_by = WEIGHTS.relevance * relevance + (rest * relevance if is_match else rest)
+        rest = merit(shelf)[ids] if weights == WEIGHTS else _merit_of(shelf, ids, weights)
+        sort_by = weights.relevance * relevance + (rest * relevance if is_match else rest)
     at = best_first(sort_by, end)[first:]
 
     own = personal(at) if personal else relevance[at]
     table = np.stack([own, *(part[ids[at]] * (own if is_match else 1) for part in _parts(shelf))])
-    scores = np.array(WEIGHTS) @ table
+    scores = np.array(weights) @ table
     order = np.arange(len(at))
     if personal:
         order = np.lexsort([-scores.round(6), order // PAGE_SIZE])[offset - first :][:limit]
@@ -84,17 +77,23 @@ def rank(
 
 @lru_cache(maxsize=2)  # the present shelf, and the settled one
 def merit(shelf: Shelf) -> Floats:
-    """By product id, what price and sentiment add to the score."""
+    """By product id, what price and sentiment add to the score at the usual weights."""
+    return _merit_of(shelf, slice(None), WEIGHTS)
+
+
+def _merit_of(shelf: Shelf, ids: Ints | slice, weights: Parts) -> Floats:
     price, sentiment = _parts(shelf)
-    return WEIGHTS.price * price + WEIGHTS.sentiment * sentiment
+    return weights.price * price[ids] + weights.sentiment * sentiment[ids]
 
 
 @lru_cache(maxsize=1)
 def _parts(shelf: Shelf) -> tuple[Floats, Floats]:
-    return _price(shelf), _sentiment(shelf)
+    return price_part(shelf), sentiment_part(
+        shelf.rows["polarity_sum"], shelf.rows["opinion_count"]
+    )
 
 
-def _price(shelf: Shelf) -> Floats:
+def price_part(shelf: Shelf) -> Floats:
     """Half against other shops' offers of the same product, half against its category's prices."""
     against_shops = 0.5 + 0.5 * np.clip(shelf.rows["saving"] / _FULL_SAVING, -1, 1)
     usual = np.exp(shelf.usual_log_price, dtype=np.float32)[shelf.categories]
@@ -102,8 +101,8 @@ def _price(shelf: Shelf) -> Floats:
     return np.asarray((against_shops + against_category) / 2 * shelf.buyable)
 
 
-def _sentiment(shelf: Shelf) -> Floats:
-    polarity = (shelf.rows["polarity_sum"] + _PRIOR_OPINIONS * _PRIOR_POLARITY) / (
-        shelf.rows["opinion_count"].astype(np.float32) + _PRIOR_OPINIONS
+def sentiment_part(polarity_sums: Floats, opinions: Ints) -> Floats:
+    polarity = (polarity_sums + _PRIOR_OPINIONS * _PRIOR_POLARITY) / (
+        opinions.astype(np.float32) + _PRIOR_OPINIONS
     )
     return np.asarray((polarity + 1) / 2)

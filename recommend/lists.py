@@ -19,6 +19,7 @@ from recommend.popular import (
 from recommend.ranker.taste import Taste
 from recommend.reasons import Reason, Why
 from recommend.steps import Act, History
+from recommend.weights.live import suggestion_weights
 from search.live import Snapshot, live_catalog
 from search.neighbours import Scores, total
 from search.query import find
@@ -61,7 +62,7 @@ class Lists:
         unwanted = np.append(self.history.having(Act.DISMISS), without)
         keep = look_up(self.shelf.buyable, ids) & ~np.isin(ids, unwanted)
         kept = Scores(ids[keep], candidates.values[at[keep]])
-        ranking = rank(self.shelf, kept, limit=limit, offset=offset)
+        ranking = rank(self.shelf, kept, limit=limit, offset=offset, weights=suggestion_weights())
         whys = reasons(np.array([entry.product_id for entry in ranking.entries], np.int64))
         pairs = zip(ranking.entries, whys, strict=True)
         return Ranking([replace(entry, reason=why) for entry, why in pairs], ranking.total)

@@ -10,6 +10,8 @@ from recommend.ranker.trial import next_product_trial
 from recommend.stars.fitting import fit_ratings
 from recommend.stars.trial import star_errors
 from recommend.steps import Act, cut
+from recommend.weights.cases import Case
+from recommend.weights.training import weights_part
 from runs.registry import Fitted, NothingToLearnError, Trainer
 from runs.scoring import Trial
 from search.live import live_catalog
@@ -21,6 +23,7 @@ class RecommendTrainer(Trainer[RecommendSettings]):
     def __init__(self) -> None:
         self._behaviour = load_behaviour()
         self._catalog = live_catalog.get()
+        self._cases: dict[RecommendSettings, list[Case]] = {}
         if not len(self._behaviour.steps) and not len(self._behaviour.shop_steps):
             raise NothingToLearnError(
                 gettext_noop("There are no events or ratings by known shoppers yet.")
@@ -37,7 +40,10 @@ class RecommendTrainer(Trainer[RecommendSettings]):
         }
 
     def trial(self, settings: RecommendSettings) -> Trial | None:
-        trial = next_product_trial(self._behaviour.steps, self._catalog.base.similar, settings)
+        cases = self._cases[settings] = []
+        trial = next_product_trial(
+            self._behaviour.steps, self._catalog.base.similar, settings, cases
+        )
         earlier, later = cut(self._behaviour.shop_steps)
         shops = star_errors("shop", fit_ratings(earlier), earlier, later)
         return trial and replace(trial, other_scores=trial.other_scores | shops)
@@ -48,6 +54,9 @@ class RecommendTrainer(Trainer[RecommendSettings]):
         parts = [
             Fitted(recommender.arrays(), {"ranker": asdict(settings)}),
             Fitted(fit_ratings(self._behaviour.shop_steps).arrays("shops")),
+            weights_part(
+                self._cases.get(settings, []), cut(self._behaviour.steps)[1], self._catalog.shelf
+            ),
         ]
         return Fitted(
             {name: array for part in parts for name, array in part.arrays.items()},

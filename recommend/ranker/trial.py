@@ -8,6 +8,7 @@ from recommend.ranker.fitting import fit_recommender, frame
 from recommend.ranker.settings import RecommendSettings
 from recommend.stars.trial import star_errors
 from recommend.steps import History, cut
+from recommend.weights.cases import Case
 from runs.scoring import Metric, Trial, mean
 from search.neighbours import Scores, SparseRows
 
@@ -18,8 +19,9 @@ _POPULAR = 200
 
 
 def next_product_trial(
-    steps: Array, similar: SparseRows, settings: RecommendSettings
+    steps: Array, similar: SparseRows, settings: RecommendSettings, cases: list[Case]
 ) -> Trial | None:
+    """It adds each shopper's leads and next product to `cases`."""
     before, after = cut(steps)
     earlier, later = frame(before), frame(after)
     targets = _next_new_products(earlier, later)
@@ -38,7 +40,9 @@ def next_product_trial(
         seen = history.seen
         leads = recommender.leads(history, similar)
         ids = np.setdiff1d(np.union1d(leads.ids, trending), seen)
-        ours.append(_gain(Scores(ids, recommender.scores(history, leads, ids)), targets[shopper]))
+        scores = Scores(ids, recommender.scores(history, leads, ids))
+        ours.append(_gain(scores, targets[shopper]))
+        cases.append(Case(scores.best(_POPULAR), targets[shopper]))
         ids = np.setdiff1d(best_sellers, seen)
         baseline.append(_gain(Scores(ids, popularity[ids]), targets[shopper]))
     return Trial(
