@@ -9,6 +9,8 @@ class Why(StrEnum):
     SIMILAR = "similar"  # alike in text
     ALSO_CHOSEN = "also_chosen"  # shoppers who chose that one chose this too
     BOUGHT_TOGETHER = "bought_together"
+    ALSO_LIKED = "also_liked"  # several shoppers liked both
+    PAIRED_CATEGORY = "paired_category"  # several bought its category together with that one's
     SAME_BRAND = "same_brand"
     SAME_CATEGORY = "same_category"
 

@@ -3,6 +3,8 @@ from dataclasses import asdict, replace
 import numpy as np
 from django.utils.translation import gettext_noop
 
+from recommend.baskets import category_pairs
+from recommend.likes import liked_together
 from recommend.loading import load_behaviour
 from recommend.ranker.fitting import fit_recommender
 from recommend.ranker.settings import RecommendSettings
@@ -56,6 +58,12 @@ class RecommendTrainer(Trainer[RecommendSettings]):
             Fitted(fit_ratings(self._behaviour.shop_steps).arrays("shops")),
             weights_part(
                 self._cases.get(settings, []), cut(self._behaviour.steps)[1], self._catalog.shelf
+            ),
+            Fitted(liked_together(self._behaviour.steps).arrays("liked")),
+            Fitted(
+                category_pairs(self._behaviour.steps, self._catalog.shelf.categories).arrays(
+                    "category_pairs"
+                )
             ),
         ]
         return Fitted(

@@ -68,6 +68,13 @@ _NAMING = {
         _Tie.UNKNOWN: gettext_noop("Bought together with %(product)s"),
         _Tie.THIS_PAGE: gettext_noop("Bought in the same orders"),
     },
+    Why.ALSO_LIKED: {
+        _Tie.UNKNOWN: gettext_noop("Liked by shoppers who liked %(product)s"),
+        _Tie.THIS_PAGE: gettext_noop("Liked by the same shoppers"),
+    },
+    Why.PAIRED_CATEGORY: {
+        _Tie.UNKNOWN: gettext_noop("Its category is bought with products like %(product)s"),
+    },
     Why.SAME_BRAND: {
         _Tie.UNKNOWN: gettext_noop("Same brand as %(product)s"),
         _Tie.THIS_PAGE: gettext_noop("From the same brand"),
