@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard import categories, listings, matches, searches, views
+from dashboard import categories, listings, matches, ranking, searches, views
 
 urlpatterns = [
     path("", views.models, name="dashboard"),
@@ -13,5 +13,6 @@ urlpatterns = [
     path("listings/", include(listings.urlpatterns)),
     path("matches/", include(matches.urlpatterns)),
     path("categories/", include(categories.urlpatterns)),
+    path("ranking/", ranking.ranking, name="dashboard-ranking"),
     path("searches/", searches.searches, name="dashboard-searches"),
 ]

@@ -2,6 +2,7 @@ from django.urls import include, path
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView
 
+from dashboard.ranking_api import RankingView
 from marketplace.health import healthz
 
 urlpatterns = [
@@ -16,6 +17,7 @@ urlpatterns = [
     path("", include("dashboard.money.urls")),
     path("", include("orders.stripe_payments.urls")),
     path("dashboard/", include("dashboard.urls")),
+    path("api/v1/operator/ranking/", RankingView.as_view()),
     path("accounts/", include("allauth.urls")),
     path("api/schema/", SpectacularAPIView.as_view()),
     path("language/", set_language, name="set_language"),

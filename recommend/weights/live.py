@@ -15,7 +15,7 @@ from runs.live import LiveModel
 from runs.registry import Fitted
 
 
-def _stored(fitted: Fitted) -> Evidence:
+def stored_evidence(fitted: Fitted) -> Evidence:
     if "weights_cases" not in fitted.facts:
         return NO_EVIDENCE
     arrays = fitted.arrays
@@ -24,7 +24,7 @@ def _stored(fitted: Fitted) -> Evidence:
     )
 
 
-_live_evidence = LiveModel("recommend", _stored)
+_live_evidence = LiveModel("recommend", stored_evidence)
 
 
 def suggestion_weights() -> Parts:
@@ -32,7 +32,11 @@ def suggestion_weights() -> Parts:
 
 
 def current_choice() -> Choice:
-    return _choice(_live_evidence.get() or NO_EVIDENCE, current_bounds())
+    return _choice(current_evidence(), current_bounds())
+
+
+def current_evidence() -> Evidence:
+    return _live_evidence.get() or NO_EVIDENCE
 
 
 def current_bounds() -> Bounds:
