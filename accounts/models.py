@@ -45,6 +45,9 @@ class User(AbstractBaseUser):
     wish_list = models.TextField(blank=True, default="", db_default="", editable=False)
     # As `orders.cart` writes it, and here for the same reason.
     cart = models.TextField(blank=True, default="", db_default="", editable=False)
+    # None until they choose, which counts as on. Every page needs these two as well.
+    personalisation = models.BooleanField(null=True, editable=False)
+    history_cleared = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 

@@ -1,13 +1,17 @@
 """Importing and storing shoppers' events."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime
 from typing import IO, NamedTuple
 
+from django.db.models import Q
+
 from accounts.customers import customer_ids
-from activity.models import Event
+from accounts.models import User
+from activity.models import Event, Guest
 from catalog.history import LIMITS, customer_column, subject_columns, with_subjects
-from core.bulk import in_turns, insert_rows
+from core.bulk import among, exclusively, in_turns, insert_rows
 from core.progress import Progress, silent
 from core.tables.cells import Choice, Code
 from core.tables.dates import Moment
@@ -15,6 +19,7 @@ from core.tables.header import Column
 from core.tables.reading import open_table
 from core.tables.report import HistoryReport
 
+_FOR_EVER = datetime.max.replace(tzinfo=UTC)
 _KINDS = {
     Event.Kind.VIEW.value: ("view", "viewed", "click"),
     Event.Kind.CART.value: ("cart", "add to cart"),
@@ -31,9 +36,39 @@ class NewEvent(NamedTuple):
     visitor: int | None = None
 
 
-def store_events(events: Iterable[NewEvent]) -> int:
-    """Store those that are not stored yet, in the order given, and count them."""
+def history_write() -> AbstractContextManager[None]:
+    """So that a batch of events is stored wholly before a history is cleared, or wholly after."""
+    return exclusively("history")
+
+
+def store_events(events: Iterable[NewEvent], begun: datetime | None = None) -> int:
+    """Store those that are not stored yet, in the order given, and count them.
+
+    None is stored while its shopper has personalisation off, or if it was `begun` (by default, at
+    its own time) before they cleared their history.
+    """
+    events = list(events)
+    members = _closed_until(User, {each.user for each in events if each.user})
+    guests = _closed_until(Guest, {each.visitor for each in events if each.visitor})
+    if members or guests:
+        events = [
+            each
+            for each in events
+            if (until := members.get(each.user) or guests.get(each.visitor)) is None
+            or (begun or each.time) > until
+        ]
     return insert_rows(Event, NewEvent._fields, events, unique=NewEvent._fields[:-1])
+
+
+def _closed_until(model: type[User | Guest], ids: set[int]) -> dict[int | None, datetime]:
+    if not ids:
+        return {}
+    chosen = Q(personalisation=False) | Q(history_cleared__isnull=False)
+    rows = model._default_manager.filter(chosen, pk__in=among(ids))
+    return {
+        id_: _FOR_EVER if is_on is False else cleared
+        for id_, is_on, cleared in rows.values_list("pk", "personalisation", "history_cleared")
+    }
 
 
 def import_events(file: IO[bytes], progress: Progress = silent) -> HistoryReport:

@@ -4,6 +4,11 @@ from django.db import models
 from catalog.models import Listing, Offer
 
 
+class InterestManager(models.Manager["Event"]):
+    def get_queryset(self) -> models.QuerySet["Event"]:
+        return super().get_queryset().filter(kind__lte=Event.Kind.PURCHASE)
+
+
 class Event(models.Model):
     """Something a shopper did with a listing. Equal times are ordered by id."""
 
@@ -11,6 +16,9 @@ class Event(models.Model):
         VIEW = 0
         CART = 1
         PURCHASE = 2
+        SEARCH = 3  # among the first results
+        DISMISS = 4  # "not interested"
+        RETURN = 5
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, db_index=False)
     visitor = models.BigIntegerField(null=True, help_text="A guest's random number.")
@@ -19,13 +27,31 @@ class Event(models.Model):
     time = models.DateTimeField()
     order = models.CharField(max_length=200, blank=True)
 
+    every_kind = models.Manager["Event"]()
+    objects = InterestManager()  # views, cart additions and purchases: what counts as popularity
+
     class Meta:
+        indexes = [
+            models.Index(
+                fields=["visitor", "kind", "time"],
+                condition=models.Q(visitor__isnull=False),
+                name="guests_history",
+            )
+        ]
         constraints = [
             # Makes a repeated import harmless, and is the index of a shopper's history.
             models.UniqueConstraint(
-                fields=["user", "time", "listing", "kind", "order"], name="each_event_once"
+                fields=["user", "kind", "time", "listing", "order"], name="each_event_once"
             )
         ]
+
+
+class Guest(models.Model):
+    """The choices of a guest who has made any. A member's are on their own row."""
+
+    visitor = models.BigIntegerField(primary_key=True)
+    personalisation = models.BooleanField(default=True)
+    history_cleared = models.DateTimeField(null=True, db_index=True)
 
 
 class QueryDay(models.Model):

@@ -100,6 +100,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "accounts.kept_texts.send_kept_texts",
+    "activity.trail.send_trail",
     "storefront.handing_over.hand_over",
 ]
 

@@ -1,80 +1,154 @@
 """Reads shoppers' histories as they are now, so a new event counts without retraining."""
 
-import time
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime
-from operator import attrgetter, itemgetter
+from functools import cache
 from typing import Any
 
 import numpy as np
-from django.db.models import F, QuerySet, TextField, Value
+from django.db.models import BigIntegerField, F, TextField, Value
 from django.db.models.functions import Cast, Coalesce
 
+from accounts.models import User
+from activity.choices import MOST_HIDDEN
 from activity.models import Event
-from core.compiled import Slot
-from core.joint_query import JointQuery, Parts
-from recommend.steps import STEP, Act, History, steps_of
-from reviews.models import Review
+from activity.trail import Mark, Trail
+from core.bulk import among
+from core.compiled import Rows, Slot, Statement, fetch
+from recommend.records import (
+    NO_NUMBER,
+    POLARITY,
+    REVIEW,
+    Milliseconds,
+    as_steps,
+    basket_keys,
+    heeded_reviews,
+    make_plausible,
+    numbered,
+)
+from recommend.steps import NO_HISTORY, NO_STEPS, Act, History
 
-_NEWEST_ROWS = 300
-# Times are only compared. As text in UTC they sort alike, and cost far less to read.
-_WHEN = Coalesce(Cast("time", TextField()), Value("", TextField()))
-_recency = attrgetter("when", "id")
+# Each act has a window of its own, so no amount of browsing pushes out a purchase.
+NEWEST = {
+    Act.VIEW: 300,
+    Act.CART: 100,
+    Act.PURCHASE: 300,
+    Act.SEARCH: 30,
+    Act.DISMISS: 2 * MOST_HIDDEN,  # signing in may bring more
+    Act.RETURN: 300,
+    Act.REVIEW: 300,
+}
+_ROW = np.dtype(
+    [
+        *[("id", "i8"), ("item", "i4"), ("milliseconds", "i8"), ("act", "i1")],
+        *[("stars", "f4"), ("polarity", "f4"), ("order", "O")],
+    ]
+)
+_MILLISECONDS, _ACT = 2, 3  # their places in a row
+_NO_ORDER = Cast(Value(""), TextField())
+# Among equal times, events come first, then what is not stored yet, then reviews.
+_UNSTORED_IDS, _REVIEW_IDS = 2**61, 2**62
+_TURNED_OFF = -1  # in place of an act
 
 
-def shopper_history(user_id: int | None, just_viewed: Sequence[int] = ()) -> History:
-    """`just_viewed` are the products of the browser's cookie, newest first."""
-    if user_id is None:
-        return _history([], [], just_viewed)
-    found = _own_rows.rows(user_id)
-    events, reviews = (
-        sorted(found[name], key=_recency, reverse=True) for name in ("events", "reviews")
-    )
-    return _history(events, reviews, just_viewed)
+def shopper_history(user_id: int | None, trail: Trail | None = None) -> History:
+    """A member's, or else the trail's guest's. One query, and none for a stranger."""
+    shopper, rows = _rows(user_id, trail)
+    if (trail and not trail.is_on) or any(row[_ACT] == _TURNED_OFF for row in rows):
+        hidden = _history(shopper, [row for row in rows if row[_ACT] == Act.DISMISS])
+        return History(hidden.steps, NO_STEPS, is_personalised=False)
+    return _history(shopper, rows)
+
+
+def stored_history(user_id: int | None, trail: Trail) -> History:
+    """Whether or not personalisation is on. For showing to the shopper, and never for ranking."""
+    return _history(*_rows(user_id, trail))
 
 
 def shopper_histories(user_ids: Sequence[int]) -> dict[int, History]:
-    """The same for many at once, less those who have done nothing."""
-    found: dict[int, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
-    for kind, rows in enumerate(_newest_first()):
-        for row in rows.filter(user__in=user_ids):
-            if len(own := found[row[0]][kind]) < _NEWEST_ROWS:
-                own.append(row)
-    return {id_: _history(*found[id_]) for id_ in user_ids if id_ in found}
+    """The same for many at once, less those who have done nothing or turned it off."""
+    found: dict[int, dict[int, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    wanted = User.objects.filter(id__in=among(user_ids)).exclude(personalisation=False)
+    for rows in (_events("user"), _reviews("user")):
+        for *row, user_id in rows.filter(user__in=wanted).iterator():
+            if len(own := found[user_id][row[_ACT]]) < NEWEST[row[_ACT]]:
+                own.append(tuple(row))
+    return {
+        id_: _history(id_, [row for rows in found[id_].values() for row in rows])
+        for id_ in user_ids
+        if id_ in found
+    }
 
 
-def _newest_first() -> tuple[QuerySet[Any, Any], QuerySet[Any, Any]]:
-    events = Event.objects.annotate(when=_WHEN).order_by("-time", "-id")
-    reviews = Review.objects.annotate(when=_WHEN).order_by(F("time").desc(nulls_last=True), "-id")
-    return (
-        events.values_list("user", "when", "listing__product", "kind", "id"),
-        reviews.values_list("user", "when", "listing__product", "rating", "shop", "id"),
+def _rows(user_id: int | None, trail: Trail | None) -> tuple[int, list[Any]]:
+    if user_id:
+        shopper, rows = user_id, fetch(*_statement("user"), [user_id])
+    elif trail and not trail.is_new:
+        shopper, rows = -trail.visitor, fetch(*_statement("visitor"), [trail.visitor])
+    else:
+        return 0, []
+    return shopper, rows + _unstored(trail.marks, rows) if trail else rows
+
+
+def _events(*more: str) -> Rows:
+    return Event.every_kind.order_by("-time", "-id").values_list(
+        *(
+            "id",
+            Coalesce("listing__product", 0, output_field=BigIntegerField()),
+            Milliseconds("time"),
+            "kind",
+        ),
+        *(NO_NUMBER, NO_NUMBER.copy(), "order", *more),
     )
 
 
-def _rows_of(user: Slot) -> Parts:
-    events, reviews = (rows.filter(user=user)[:_NEWEST_ROWS] for rows in _newest_first())
-    return {"events": events, "reviews": reviews}
+def _reviews(*more: str) -> Rows:
+    """One of a shop has minus the shop's id for its item."""
+    reviews = heeded_reviews().exclude(listing__isnull=False, listing__product=None)
+    return reviews.order_by(F("time").desc(nulls_last=True), "-id").values_list(
+        *(
+            F("id") + _REVIEW_IDS,
+            Coalesce("listing__product", -F("shop"), output_field=BigIntegerField()),
+        ),
+        *(Milliseconds("time"), REVIEW, "rating", POLARITY, _NO_ORDER, *more),
+    )
 
 
-_own_rows = JointQuery(_rows_of)
+@cache
+def _statement(owner: str) -> tuple[str, list[Any]]:
+    own = {owner: Slot(0)}
+    parts = [_events().filter(**own, kind=kind)[: NEWEST[Act(kind)]] for kind in Event.Kind.values]
+    if owner == "user":
+        turned_off = User.objects.filter(id=Slot(0), personalisation=False).values_list(
+            *("id", Value(0), Milliseconds("date_joined"), Value(_TURNED_OFF)),
+            *(NO_NUMBER, NO_NUMBER.copy(), _NO_ORDER),
+        )
+        parts += _reviews().filter(**own)[: NEWEST[Act.REVIEW]], turned_off
+    statements = list(map(Statement.of, parts))
+    # Django cannot unite querysets that have limits on SQLite.
+    sql = " UNION ALL ".join(f"SELECT * FROM ({each.sql}) part" for each in statements)
+    return sql, [param for each in statements for param in each.params]
 
 
-def _history(events: Any, reviews: Any, just_viewed: Sequence[int] = ()) -> History:
-    steps = [
-        (user, id_, _seconds(when), kind, None, None, 0) for user, when, id_, kind, _ in events
+def _unstored(marks: Sequence[Mark], rows: Sequence[Any]) -> list[Any]:
+    stored = {row[_MILLISECONDS] for row in rows} if marks else set()
+    return [
+        (_UNSTORED_IDS + at, product_id, milliseconds, kind, None, None, "")
+        for at, (kind, product_id, _listing, milliseconds) in enumerate(marks)
+        if milliseconds and milliseconds not in stored
     ]
-    shop_steps: list[Any] = []
-    for user, when, product_id, stars, shop_id, _ in reviews:
-        row = user, product_id or shop_id, _seconds(when), Act.REVIEW, stars, None, 0
-        (steps if product_id else shop_steps).append(row)
-    stored = np.array(sorted(steps, key=itemgetter(2), reverse=True)[::-1], STEP)
-    # Views that are stored already keep their true place; the rest are only seconds old.
-    unstored = [id_ for id_ in just_viewed[::-1] if id_ not in stored["item"]]
-    fresh = steps_of(unstored, Act.VIEW, time.time())
-    return History(np.concatenate([stored, fresh]), np.array(shop_steps[::-1], STEP))
 
 
-def _seconds(when: str) -> float:
-    return datetime.fromisoformat(when).replace(tzinfo=UTC).timestamp() if when else 0
+def _history(shopper: int, found: Sequence[Any]) -> History:
+    if not found:
+        return NO_HISTORY
+    rows = np.array(found, _ROW)
+    rows = rows.take(np.lexsort((rows["id"], rows["milliseconds"])))
+    steps = as_steps(rows)
+    steps["shopper"] = shopper
+    steps["basket"] = numbered(basket_keys(steps, rows["order"]))
+    products, shops = steps.compress(steps["item"] > 0), steps.compress(steps["item"] < 0)
+    shops["item"] *= -1
+    for each in (products, shops):
+        make_plausible(each["time"])
+    return History(products, shops)

@@ -50,6 +50,8 @@ class History:
 
     steps: Array
     shop_steps: Array
+    # If not, it holds only DISMISS steps, which hide their products and must steer nothing.
+    is_personalised: bool = True
 
     @classmethod
     def of(cls, steps: Array = NO_STEPS) -> "History":

@@ -1,9 +1,11 @@
-"""Signing in takes a guest's cart and wish list out of the browser. Signing out clears it."""
+"""Signing in hands over a guest's cart, wishes and latest steps. Signing out clears up."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy
 
+from accounts.access import signed_in_user
+from activity import choices, trail
 from core.locales import number
 from core.middleware import View
 from orders.cart import storage
@@ -22,7 +24,10 @@ _LISTS = (
         gettext_lazy("Your cart is full. Items left out of it: %(count)s."),
     ),
 )
-_COOKIES = (picks.COOKIE, browser.COOKIE, wishes.KEPT_WISHES.cookie, storage.KEPT_CART.cookie)
+_COOKIES = (
+    *(picks.COOKIE, browser.COOKIE, wishes.KEPT_WISHES.cookie, storage.KEPT_CART.cookie),
+    *(trail.GUESTS_COOKIE, trail.MEMBERS_COOKIE),
+)
 
 
 def hand_over(get_response: View) -> View:
@@ -36,6 +41,7 @@ def hand_over(get_response: View) -> View:
         if was_signed_in and not request.user.is_authenticated:
             picks.keep_picks(request, response, [])
             browser.forget_orders(response)
+            response.delete_cookie(trail.MEMBERS_COOKIE, samesite="Lax")
         elif not was_signed_in and request.user.is_authenticated:
             _take_over(request)
         return response
@@ -44,6 +50,7 @@ def hand_over(get_response: View) -> View:
 
 
 def _take_over(request: HttpRequest) -> None:
+    choices.take_over(request, signed_in_user(request))
     for kept, take_over, is_full in _LISTS:
         if kept.cookie in request.COOKIES:
             if left_out := take_over(request):

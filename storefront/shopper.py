@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.http import Http404, HttpRequest
 
-from activity.browsing import read_trail
+from activity.trail import read_trail
 from catalog.categories import Branch
 from recommend.history import shopper_history
 from recommend.lists import Lists
@@ -16,7 +16,7 @@ from storefront.front.directory import selling_shops
 
 
 def lists_for(request: HttpRequest) -> Lists:
-    return Lists(shopper_history(request.user.pk, read_trail(request).product_ids))
+    return Lists(shopper_history(request.user.pk, read_trail(request)))
 
 
 def find_category(lists: Lists, category_id: int) -> Branch:

@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("storefront.checkout.urls")),
     path("", include("storefront.orders.urls")),
     path("", include("storefront.suggestions.urls")),
+    path("", include("storefront.personal.urls")),
     path("", include("storefront.crawlers.urls")),
     path("api/v1/recommendations/", api.recommendations),
     path("api/v1/recommendations/shops/", api.recommended_shops),

@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.kept_texts import KeptText
-from activity.browsing import event_buffer, read_trail
-from activity.events import NewEvent
-from activity.models import Event
+from activity.browsing import record_additions
 from catalog.stock import available_units
 from core.errors import RefusalError
 from core.sentences import fill
@@ -52,7 +49,8 @@ def add_to_cart(
         return cart
 
     _change(request, with_units)
-    _note_interest(request, {offers[each.offer_id].listing for each in changes if each.added > 0})
+    added = [offers[each.offer_id] for each in changes if each.added > 0]
+    record_additions(request, [(each.listing__product, each.listing) for each in added])
     return changes
 
 
@@ -161,12 +159,3 @@ def _most_of(cart: Cart, offer: Any) -> tuple[int, str]:
         left,
     )
     return left, fill(text, count=left)
-
-
-def _note_interest(request: HttpRequest, listing_ids: Collection[int]) -> None:
-    user_id, trail, now = request.user.pk, read_trail(request), timezone.now()
-    if not (user_id or trail.product_ids):  # each such request would pass for a new shopper
-        return
-    visitor = None if user_id else trail.visitor
-    for listing_id in listing_ids:
-        event_buffer.add(NewEvent(user_id, now, listing_id, Event.Kind.CART, "", visitor))

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from core.errors import RefusalError
 from orders.handling.statuses import changing, clear_lateness
 from orders.models import CreditNote, Line, OrderEvent, Part, Return, Role
+from orders.purchases import note_returns
 from orders.settings import checkout_settings
 from orders.writing import SELLING, Actor, record
 
@@ -45,6 +46,7 @@ def request_return(part: Part, by: Actor, units: Mapping[int, int], reason: str)
         asked = part.returns.create(units=sorted(map(list, wanted.items())), reason=reason)
         _wait(part, timedelta(days=checkout_settings.get().answer_days))
         record(part, OrderEvent.Kind.RETURN_ASKED, by, reason)
+        note_returns(part)
         return asked
 
 
@@ -97,6 +99,7 @@ def _move(
         asked.state, asked.answer = state, answer
         _wait(part, _TIME_TO_REFUND if state == Return.State.APPROVED else None)
         record(part, OrderEvent.Kind(f"return {state}"), by, answer)
+        note_returns(part)
 
 
 def _wait(part: Part, time: timedelta | None) -> None:

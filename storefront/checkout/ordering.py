@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from django.http import HttpRequest
 
-from activity.browsing import read_trail
+from activity.browsing import buyers_number
 from core.errors import RefusalError
 from core.origin import origin_of
 from orders.addresses import save_address
@@ -31,7 +31,7 @@ def checkout_of(
     request: HttpRequest, form: CheckoutForm, key: str, seen: str, deliveries: Mapping[int, int]
 ) -> Checkout:
     """Still without its units."""
-    typed, visitor = form.cleaned_data, read_trail(request).visitor
+    typed, visitor = form.cleaned_data, buyers_number(request)
     return Checkout(
         key=key,
         seen=seen,

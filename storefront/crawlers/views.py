@@ -13,7 +13,7 @@ from storefront.crawlers import sitemaps
 _PRIVATE = (
     *("/search/", "/wishlist/", "/compare/", "/accounts/", "/seller/", "/dashboard/"),
     *("/api/", "/language/", "/shortlists/", "/theme/", "/deliver-to/", "/cart/"),
-    *("/checkout/", "/addresses/", "/orders/"),
+    *("/checkout/", "/addresses/", "/orders/", "/personalisation/"),
 )
 _LISTS = ("/categories/", "/shops/")
 _for_an_hour = cache_control(max_age=3600)

@@ -78,7 +78,7 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
         }
     response = render(request, "storefront/product/product.html", context)
     if request.method == "GET":
-        record_view(request, response, product_id=found.id, listing_id=shown.listing_ids[0])
+        record_view(request, product_id=found.id, listing_id=shown.listing_ids[0])
     return response
 
 

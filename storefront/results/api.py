@@ -8,6 +8,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from activity.browsing import record_results
 from activity.queries import record_query
 from catalog.categories import Branch
 from core.api import MoneyField, WindowSerializer
@@ -94,6 +95,7 @@ def _answer(request: Request, lists: Lists, category: Branch | None = None) -> R
     ranking = listing.ranking(limit=valid["limit"], offset=valid["offset"])
     if listing.asked.is_new_search and not (category or valid["offset"]):
         record_query(request, listing.asked.query, results=ranking.total)
+        record_results(request, [entry.product_id for entry in ranking.entries])
     found = {
         "results": listing.priced(cards(ranking)),
         "count": ranking.total,

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from activity.browsing import record_results
 from activity.queries import record_query
 from recommend.hybrid import PAGE_SIZE, Ranking
 from recommend.lists import Lists
@@ -42,6 +43,7 @@ def search(request: HttpRequest) -> HttpResponse:
     context["named_shops"] = shops = named_shops(listing)
     if asked.is_new_search and context["number"] == 1 and request.method == "GET":
         record_query(request, asked.query, results=context["total"] or len(shops))
+        record_results(request, [card.id for card in context["cards"]])
     context["query"] = typed = request.GET.get("q", "").strip()
     if len(typed) > MAX_QUERY_CHARACTERS:
         context |= {"query": typed[:MAX_QUERY_CHARACTERS], "too_long": MAX_QUERY_CHARACTERS}

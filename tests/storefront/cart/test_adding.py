@@ -107,7 +107,8 @@ def test_a_guest_adds_with_one_read_and_no_write(client):
 
 
 def test_the_recommender_hears_of_it_after_the_request(client, sign_in):
-    add(client, "a/mug")  # with no viewed product, as a crawler would
+    add(client, "a/mug")
+    client.cookies.clear()  # as a crawler would
     client.get(page_of("a/mug"))
     client.get(page_of("b/rug"))
     add(client, "b/rug")
