@@ -3,6 +3,7 @@ from dataclasses import asdict, replace
 import numpy as np
 from django.utils.translation import gettext_noop
 
+from recommend.again import fit_habits
 from recommend.baskets import category_pairs
 from recommend.likes import liked_together
 from recommend.loading import load_behaviour
@@ -12,6 +13,7 @@ from recommend.ranker.trial import next_product_trial
 from recommend.stars.fitting import fit_ratings
 from recommend.stars.trial import star_errors
 from recommend.steps import Act, cut
+from recommend.trending import fit_trending
 from recommend.weights.cases import Case
 from recommend.weights.training import weights_part
 from runs.registry import Fitted, NothingToLearnError, Trainer
@@ -65,6 +67,8 @@ class RecommendTrainer(Trainer[RecommendSettings]):
                     "category_pairs"
                 )
             ),
+            fit_trending(self._behaviour.steps),
+            fit_habits(self._behaviour.steps, self._catalog.shelf.categories),
         ]
         return Fitted(
             {name: array for part in parts for name, array in part.arrays.items()},

@@ -43,7 +43,7 @@ _PLAIN = {
     Why.LIKE_YOU: gettext_noop("Chosen by shoppers like you"),
     Why.BOUGHT_BEFORE: gettext_noop("You bought this before"),
     Why.SHOP_IN_CART: gettext_noop("From a shop in your cart"),
-    Why.TRENDING: gettext_noop("More interest than usual lately"),
+    Why.TRENDING: gettext_noop("Growing interest lately"),
     Why.POPULAR: gettext_noop("Popular with shoppers"),
     Why.NEW: gettext_noop("New in the store"),
     Why.SMALL_SHOP: gettext_noop("From a small shop"),

@@ -16,6 +16,8 @@ urlpatterns = [
     path("", include("storefront.personal.urls")),
     path("", include("storefront.crawlers.urls")),
     path("api/v1/recommendations/", api.recommendations),
+    path("api/v1/recommendations/trending/", api.trending_products),
+    path("api/v1/recommendations/buy-again/", api.products_to_buy_again),
     path("api/v1/recommendations/shops/", api.recommended_shops),
     path("api/v1/products/<int:product_id>/similar/", api.similar),
     path("api/v1/categories/", api.categories),

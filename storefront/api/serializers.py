@@ -1,9 +1,11 @@
-from typing import Any
+from typing import Any, cast
 
+from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from core.api import MoneyField
+from catalog.categories import Branch
+from core.api import MoneyField, WindowSerializer
 from core.money import store_currency
 from recommend.reasons import Why
 from storefront.cards import Card, picture_url
@@ -62,6 +64,17 @@ class ListSerializer(serializers.Serializer[Any]):
 
 class RecommendationsSerializer(ListSerializer):
     personal = serializers.BooleanField()
+
+
+class NarrowingSerializer(WindowSerializer):
+    category = serializers.IntegerField(
+        required=False, help_text="Only the products in this category and those below it."
+    )
+
+    def validate_category(self, category_id: int) -> Branch:
+        if branch := self.context["tree"].find(category_id):
+            return cast(Branch, branch)
+        raise serializers.ValidationError(gettext("Nothing is for sale in that category."))
 
 
 class ShopSerializer(serializers.Serializer[Any]):

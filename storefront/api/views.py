@@ -2,45 +2,76 @@
 
 from typing import Any
 
+from django.views.decorators.cache import never_cache
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api import WindowSerializer
+from core.api import WindowSerializer, given
 from core.money import store_currency
+from recommend.again import buy_again
 from recommend.hybrid import Ranking
+from recommend.lists import Lists
+from recommend.trending import trending
 from search.live import live_catalog
 from storefront.api import serializers
+from storefront.api.serializers import NarrowingSerializer
 from storefront.cards import cards
+from storefront.front.suggested import for_you
 from storefront.product.details import find_product
 from storefront.shopper import lists_for, shops_for
 
 
-@extend_schema(parameters=[WindowSerializer], responses=serializers.RecommendationsSerializer)
+@never_cache
+@extend_schema(parameters=[NarrowingSerializer], responses=serializers.RecommendationsSerializer)
 @api_view()
 def recommendations(request: Request) -> Response:
     """The home page's list: personal for a shopper with a history, popular for a stranger."""
     lists = lists_for(request)
-    listed = _listed(lists.for_you(**_asked(request)), personal=lists.is_personal)
+    listed = _listed(lists, for_you(lists, **_narrowing(request, lists)))
+    listed["personal"] = lists.is_personal
     return Response(serializers.RecommendationsSerializer(listed).data)
 
 
+@never_cache
+@extend_schema(parameters=[NarrowingSerializer], responses=serializers.ListSerializer)
+@api_view()
+def trending_products(request: Request) -> Response:
+    """What more shoppers than usual have wanted lately, as of the last training."""
+    lists = lists_for(request)
+    ranking = trending(lists, **_narrowing(request, lists))
+    return Response(serializers.ListSerializer(_listed(lists, ranking)).data)
+
+
+@never_cache
+@extend_schema(parameters=[WindowSerializer], responses=serializers.ListSerializer)
+@api_view()
+def products_to_buy_again(request: Request) -> Response:
+    """What this shopper has bought and can buy now, the most due first."""
+    lists = lists_for(request)
+    ranking = buy_again(lists, **given(request, WindowSerializer))
+    return Response(serializers.ListSerializer(_listed(lists, ranking)).data)
+
+
+@never_cache
 @extend_schema(parameters=[WindowSerializer], responses=serializers.ShopsSerializer)
 @api_view()
 def recommended_shops(request: Request) -> Response:
     """Shops, by the rating that this shopper is expected to give them."""
-    window = _asked(request)
+    window = given(request, WindowSerializer)
     shops = shops_for(lists_for(request), window["offset"] + window["limit"])[window["offset"] :]
     return Response(serializers.ShopsSerializer({"results": shops}).data)
 
 
+@never_cache
 @extend_schema(parameters=[WindowSerializer], responses=serializers.ListSerializer)
 @api_view()
 def similar(request: Request, product_id: int) -> Response:
     """Products like this one."""
-    ranking = lists_for(request).similar_to(find_product(product_id), **_asked(request))
-    return Response(serializers.ListSerializer(_listed(ranking)).data)
+    lists = lists_for(request)
+    ranking = lists.similar_to(find_product(product_id), **given(request, WindowSerializer))
+    return Response(serializers.ListSerializer(_listed(lists, ranking)).data)
 
 
 @extend_schema(responses=serializers.CategoriesSerializer)
@@ -51,12 +82,12 @@ def categories(request: Request) -> Response:
     return Response(serializers.CategoriesSerializer({"results": branches}).data)
 
 
-def _asked(request: Request) -> dict[str, Any]:
-    parameters = WindowSerializer(data=request.query_params)
+def _narrowing(request: Request, lists: Lists) -> dict[str, Any]:
+    parameters = NarrowingSerializer(data=request.query_params, context={"tree": lists.shelf.tree})
     parameters.is_valid(raise_exception=True)
     return dict(parameters.validated_data)
 
 
-def _listed(ranking: Ranking, **more: Any) -> dict[str, Any]:
-    currency = store_currency().code
-    return {"results": cards(ranking), "count": ranking.total, "currency": currency, **more}
+def _listed(lists: Lists, ranking: Ranking) -> dict[str, Any]:
+    results = cards(ranking, history=lists.history)
+    return {"results": results, "count": ranking.total, "currency": store_currency().code}

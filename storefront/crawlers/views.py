@@ -14,6 +14,7 @@ _PRIVATE = (
     *("/search/", "/wishlist/", "/compare/", "/accounts/", "/seller/", "/dashboard/"),
     *("/api/", "/language/", "/shortlists/", "/theme/", "/deliver-to/", "/cart/"),
     *("/checkout/", "/addresses/", "/orders/", "/personalisation/"),
+    *("/for-you/", "/trending/", "/buy-again/"),
 )
 _LISTS = ("/categories/", "/shops/")
 _for_an_hour = cache_control(max_age=3600)

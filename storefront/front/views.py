@@ -1,4 +1,4 @@
-"""The pages that lead into the store: home, departments, the shop directory, and how it ranks."""
+"""The pages that lead into the store: departments, the shop directory, and how it ranks."""
 
 from typing import Any, TypeVar
 
@@ -7,50 +7,23 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from activity.browsing import RECENT_VIEWS, read_trail
+from activity.browsing import RECENT_VIEWS
 from activity.queries import DAYS_KEPT
 from recommend.hybrid import WEIGHTS
 from recommend.lists import POPULARITY_SHARE, TASTE_SHARE
-from recommend.shops import by_expected_rating
 from search.live import live_catalog
-from storefront.cards import card_lists, unranked
-from storefront.departments import Outline, department_tiles
+from storefront.departments import Outline
 from storefront.front.directory import (
     PRIOR_RATINGS,
     PRIOR_STARS,
     ShopCard,
-    best_rated_shops,
     selling_shops,
 )
-from storefront.shopper import lists_for
 
 T = TypeVar("T")
 
 _PAGE_SIZE = 24
-_HOME_SHOPS = 4
-_HOME_VIEWED = 6
 _LONGEST_NAME = 80
-
-
-@require_safe
-def home(request: HttpRequest) -> HttpResponse:
-    lists = lists_for(request)
-    liked = best_rated_shops.get()
-    if has_rated_shops := len(lists.history.shop_ratings.ids) > 0:
-        liked = by_expected_rating(lists.history, liked)
-    trail = unranked(read_trail(request).product_ids[:_HOME_VIEWED])
-    for_you, viewed = card_lists(lists.for_you(limit=_PAGE_SIZE), trail)
-    context = {
-        "cards": for_you,
-        "viewed": viewed,
-        "is_personal": lists.is_personal,
-        "has_popularity": lists.has_popularity,
-        "is_new_store": not lists.shelf.listed.any(),
-        "tiles": department_tiles(lists.shelf),
-        "shops": [ShopCard.of(shop) for shop in liked[:_HOME_SHOPS]],
-        "shops_are_personal": has_rated_shops,
-    }
-    return render(request, "storefront/front/home.html", context)
 
 
 @require_safe

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.views.decorators.cache import cache_control
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
@@ -72,6 +73,7 @@ class ResultsSerializer(ListSerializer):
     facets = FacetsSerializer(required=False)
 
 
+@cache_control(private=True)
 @extend_schema(parameters=[ParametersSerializer], responses=ResultsSerializer)
 @api_view()
 def search(request: Request) -> Response:
@@ -79,6 +81,7 @@ def search(request: Request) -> Response:
     return _answer(request, lists_for(request))
 
 
+@cache_control(private=True)
 @extend_schema(parameters=[ParametersSerializer], responses=ResultsSerializer)
 @api_view()
 def category_products(request: Request, category_id: int) -> Response:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, render
+from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
 from activity.browsing import record_results
@@ -19,6 +20,7 @@ from shops.delivery.rules import worded
 from shops.models import Shop
 from storefront.cards import card_lists
 from storefront.departments import category_url
+from storefront.front.suggested import for_you_title
 from storefront.results.addresses import address, leading_on
 from storefront.results.asking import Asked, AskingSerializer
 from storefront.results.chips import filter_chips, wish_chips
@@ -73,7 +75,9 @@ def shop(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     if context["number"] <= context["pages"]:
-        return render(request, template, context)
+        response = render(request, template, context)
+        patch_cache_control(response, private=True)
+        return response
     last = request.GET.copy()  # the list has shrunk since its address was shared
     last["page"] = str(context["pages"])
     return HttpResponseRedirect(f"?{last.urlencode()}")
@@ -109,7 +113,8 @@ def _context(
     number = max(1, int(page)) if page.isdecimal() and len(page) < 7 else 1
     ranking = listing.ranking(limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE)
     pages = max(1, math.ceil(ranking.total / PAGE_SIZE))
-    cards, recommended = card_lists(ranking, _recommended(listing, ranking))
+    suggested = _recommended(listing, ranking)
+    cards, recommended = card_lists(ranking, suggested, history=listing.lists.history)
     asked, answer, wishes = listing.asked, listing.answer, understood(listing)
     dropped = [*(each.label for each in wishes if each.is_dropped), answer.dropped_words]
     orders = [
@@ -124,8 +129,7 @@ def _context(
         "number": number,
         "pages": pages,
         "recommended": recommended,
-        "has_popularity": listing.lists.has_popularity,
-        "is_personal": listing.lists.is_personal,
+        "recommended_title": for_you_title(listing.lists),
         "panel": Panel(listing) if len(answer.scores.ids) else None,
         "chips": [*wish_chips(listing, wishes), *filter_chips(listing)],
         "dropped": quoted(filter(None, dropped)),

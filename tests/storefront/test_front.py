@@ -116,7 +116,7 @@ def test_home_shows_what_was_just_viewed_newest_first(operator, client):
     assert "Recently viewed" not in client.get("/").text
     for sku in ("2", "0"):
         client.get(f"/products/{ids[sku]}/", follow=True)
-    viewed = client.get("/").text.partition("Recently viewed")[2]
+    viewed = client.get("/").text.partition("Recently viewed")[2].partition("</section>")[0]
     assert re.findall(r'href="/products/(\d+)/', viewed) == [str(ids["0"]), str(ids["2"])]
 
 

@@ -59,7 +59,8 @@ def test_pages_and_the_api_show_the_same_lists(operator, client):
     operator.catalog("a", mugs(30))
     first, category = operator.product_ids("a")["0"], kitchen(client)
     for page, api in (
-        ("/", "recommendations/?limit=24"),
+        ("/", "recommendations/?limit=12"),
+        ("/for-you/", "recommendations/?limit=24"),
         ("/search/?q=mug", "search/?q=mug&limit=24"),
         (f"/categories/{category}/?page=2", f"categories/{category}/products/?offset=24"),
         (f"/products/{first}/", f"products/{first}/similar/?limit=12"),

@@ -1,0 +1,69 @@
+"""The home page: several short lists, with no product in two of them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from core.arrays import look_up
+from recommend.again import buy_again
+from recommend.hybrid import Ranking
+from recommend.lists import Lists
+from recommend.shops import by_expected_rating
+from recommend.steps import Act
+from recommend.trending import trending
+from storefront.cards import card_lists, unranked
+from storefront.departments import department_tiles
+from storefront.front.directory import ShopCard, best_rated_shops
+from storefront.front.suggested import for_you_title
+from storefront.shopper import lists_for
+
+_FOR_YOU = 12
+_ROW = 6
+_SHOPS = 4
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def home(request: HttpRequest) -> HttpResponse:
+    lists = lists_for(request)
+    liked = best_rated_shops.get()
+    if has_rated_shops := len(lists.history.shop_ratings.ids) > 0:
+        liked = by_expected_rating(lists.history, liked)
+    rankings = _rankings(lists)
+    rows = dict(zip(rankings, card_lists(*rankings.values(), history=lists.history), strict=True))
+    context = {
+        **rows,
+        "title": for_you_title(lists),
+        "has_more": rankings["for_you"].total > _FOR_YOU,
+        "is_known": lists.is_personal or rows["again"] or rows["viewed"],
+        "is_new_store": not rows["for_you"] and not len(lists.shelf.listed_ids),
+        "tiles": department_tiles(lists.shelf),
+        "shops": [ShopCard.of(shop) for shop in liked[:_SHOPS]],
+        "shops_are_personal": has_rated_shops,
+    }
+    return render(request, "storefront/front/home.html", context)
+
+
+def _rankings(lists: Lists) -> dict[str, Ranking]:
+    """Each list leaves out what those before it hold."""
+    rankings = {"for_you": lists.for_you(limit=_FOR_YOU)}
+    rows: dict[str, Callable[..., Ranking]] = {
+        "again": partial(buy_again, lists),
+        "viewed": partial(_viewed, lists),
+        "trending": partial(trending, lists),
+    }
+    for name, find in rows.items():
+        taken = [entry.product_id for each in rankings.values() for entry in each.entries]
+        rankings[name] = find(limit=_ROW, without=taken)
+    return rankings
+
+
+def _viewed(lists: Lists, *, limit: int, without: Sequence[int]) -> Ranking:
+    viewed = lists.history.having(Act.VIEW)
+    unwanted = {*without, *lists.history.having(Act.DISMISS).tolist()}
+    listed = viewed[look_up(lists.shelf.listed, viewed)].tolist()
+    return unranked([id_ for id_ in listed if id_ not in unwanted][:limit])
