@@ -11,6 +11,7 @@ import numpy as np
 
 from marketplace.demo import sales
 from marketplace.demo.browsing import Event, simulate_events
+from marketplace.demo.habits import simulate_habits
 from marketplace.demo.offers import Offer, catalog_rows, make_offers
 from marketplace.demo.pictures import write_pictures
 from marketplace.demo.products import Product, invent_products
@@ -51,6 +52,8 @@ def write_demo_files(folder: Path, *, today: date, seed: int = 0) -> DemoFiles:
     # The featured shopper's reviews are left for whoever signs in as them.
     reviews = invent_reviews([e for e in events if e.shopper is not featured], today, rng)
     sales_rows = sales.sales_rows(offers, today, array_rng)
+    events += simulate_habits(events, featured, others, today, rng)
+    events.sort(key=lambda event: event.time)
     return DemoFiles(
         shops=tuple(_write_catalog(folder, shop, offers, pictures) for shop in shops),
         events=_write_events(folder / "events.csv", events),
