@@ -9,6 +9,8 @@ from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
+from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext, ngettext
 
@@ -50,7 +52,8 @@ class Grid:
 
     def items(self, cards: Sequence[Card]) -> SafeString:
         code, money = language(), store_currency().display
-        return SafeString("".join(self._item(card, money(card.price), code) for card in cards))
+        items = "".join(self._item(card, money(card.price), code) for card in cards)
+        return SafeString(items + _undo(code) if any(card.reason for card in cards) else items)
 
     def _item(self, card: Card, price: str, code: str) -> str:
         words, id_ = _words(code), card.id
@@ -76,7 +79,13 @@ class Grid:
         note = self.notes.get(id_)
         remark = f'<p class="note {note.tone}">{escape(note.text)}</p>' if note else ""
         unreached = "" if is_delivered else f'<p class="note unreached">{words.no_delivery}</p>'
-        reason = f'<p class="reason">{card.reason.html}</p>' if card.reason else ""
+        reason = dismiss = ""
+        if card.reason:
+            reason = f'<p class="reason">{card.reason.html}</p>'
+            dismiss = (
+                f'<button {_dismissing(code)} value="{id_}" aria-describedby="card-{id_}">'
+                f"{_icon('dismiss')}</button>"
+            )
         is_saved = self.shortlists.has_saved(id_, card.listing_ids)
         is_picked = id_ in self.shortlists.picks
         return (
@@ -88,7 +97,7 @@ class Grid:
             f'<button {_toggle("save", id_, is_saved)} title="{words.save}" '
             f'aria-label="{words.save}">{_icon("save")}</button>'
             f"<button {_toggle('pick', id_, is_picked)}>{_icon('pick')}"
-            f"<span>{words.compare}</span></button></li>\n"
+            f"<span>{words.compare}</span></button>{dismiss}</li>\n"
         )
 
 
@@ -116,6 +125,20 @@ def _words(code: str) -> _Words:
         lowest_price=escape(gettext("from %(price)s")),
         conditions={name: f" <small>{escape(text)}</small>" for name, text in conditions.items()},
     )
+
+
+@lru_cache
+def _dismissing(code: str) -> str:
+    label = escape(gettext("Not interested"))
+    return (
+        f'class="dismiss" form="shortlists" formaction="{reverse("not-interested")}" '
+        f'name="product" title="{label}" aria-label="{label}"'
+    )
+
+
+@lru_cache
+def _undo(code: str) -> str:
+    return render_to_string("parts/dismissed.html")
 
 
 @lru_cache(maxsize=1000)

@@ -59,7 +59,7 @@ def trending_page(request: HttpRequest) -> HttpResponse:
 @_private
 def buy_again_page(request: HttpRequest) -> HttpResponse:
     lists = lists_for(request)
-    context = {"title": gettext("Buy again")}
+    context = {"title": gettext("Buy again"), "is_personalised": lists.history.is_personalised}
     return _page(request, "buy_again", lists, partial(buy_again, lists), context)
 
 
