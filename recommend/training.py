@@ -1,4 +1,4 @@
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import numpy as np
 from django.utils.translation import gettext_noop
@@ -11,7 +11,7 @@ from recommend.ranker.fitting import fit_recommender
 from recommend.ranker.settings import RecommendSettings
 from recommend.ranker.trial import next_product_trial
 from recommend.stars.fitting import fit_ratings
-from recommend.stars.trial import star_errors
+from recommend.stars.trial import shop_star_errors
 from recommend.steps import Act, cut
 from recommend.trending import fit_trending
 from recommend.weights.cases import Case
@@ -45,12 +45,12 @@ class RecommendTrainer(Trainer[RecommendSettings]):
 
     def trial(self, settings: RecommendSettings) -> Trial | None:
         cases = self._cases[settings] = []
-        trial = next_product_trial(
+        return next_product_trial(
             self._behaviour.steps, self._catalog.base.similar, settings, cases
         )
-        earlier, later = cut(self._behaviour.shop_steps)
-        shops = star_errors("shop", fit_ratings(earlier), earlier, later)
-        return trial and replace(trial, other_scores=trial.other_scores | shops)
+
+    def side_scores(self) -> dict[str, float]:
+        return shop_star_errors(self._behaviour.shop_steps)
 
     def fit(self, settings: RecommendSettings) -> Fitted:
         """Each part is opened by itself, from the arrays and facts under its own names."""

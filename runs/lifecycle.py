@@ -33,6 +33,7 @@ def _train(run: ModelRun, trainer: Trainer[Any]) -> None:
     logger.info("Loaded %s", ", ".join(f"{n:,} {name}" for name, n in data_size.items()))
 
     trial = trainer.trial(settings)
+    _record(run, other_scores=(trial.other_scores if trial else {}) | trainer.side_scores())
     if trial is None:
         verdict = gettext_noop(
             "There is too little data to hold any out, so this version is unscored."
@@ -86,7 +87,6 @@ def _record_trial(run: ModelRun, trial: Trial) -> None:
         score=trial.score,
         baseline=trial.baseline,
         baseline_score=trial.baseline_score,
-        other_scores=trial.other_scores,
     )
 
 

@@ -52,6 +52,10 @@ class Trainer(ABC, Generic[Settings]):
     def trial(self, settings: Settings) -> Trial | None:
         """Fit on the earlier data and score on the later. None if there is too little of it."""
 
+    def side_scores(self) -> dict[str, float]:
+        """Held-out scores of parts that decide nothing. Recorded even if there is no trial."""
+        return {}
+
     @abstractmethod
     def fit(self, settings: Settings) -> Fitted:
         """Fit on everything."""
