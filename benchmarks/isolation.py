@@ -29,7 +29,18 @@ _PARTS: dict[str, list[tuple[str, ...]]] = {
         ("search_at_scale",),
     ],
     "recommend": [
-        ("recommend.next_product",),
+        ("recommend.next_product", "beauty"),
+        ("recommend.next_product", "toys"),
+        ("recommend.next_product", "retailrocket"),
+        ("recommend.next_product", "beauty", "same-day"),
+        ("recommend.next_product", "toys", "same-day"),
+        ("recommend.next_product", "beauty", "time-cut"),
+        ("recommend.next_product", "toys", "time-cut"),
+        ("recommend.new_products", "beauty", "new"),
+        ("recommend.new_products", "toys", "new"),
+        ("recommend.small_stores",),
+        ("recommend.scale", "1-million"),
+        ("recommend.scale", "10-million"),
     ],
 }
 

@@ -1,74 +1,71 @@
-"""Amazon Toys, with each shopper's last rating left out."""
+"""How high each shopper's next product is ranked, beside the usual libraries."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
-import numpy as np
-import pandas as pd
-
-from accounts.models import User
-from benchmarks.commands import export, load, product_ids, train
-from benchmarks.datasets.toys import SHOP, toy_catalog, toy_ratings
 from benchmarks.figures import Figure
-from core.bulk import batches
-from recommend.history import shopper_histories
-from recommend.live import live_recommender
-from runs.scoring import root_mean_square
+from benchmarks.recommend.costs import list_times, peer_costs, training_costs
+from benchmarks.recommend.metrics import Answer, ndcg, other_metrics
+from benchmarks.recommend.peers import IMPLICIT, POPULARITY, SURPRISE, answers_of
+from benchmarks.recommend.protocols import Split, last_left_out, same_day_shuffled, time_cut
+from benchmarks.recommend.shopping import DATA_SETS
+from benchmarks.recommend.store import Store
+
+# Each with the way in which the peers' validation rows are taken from what it leaves.
+_PROTOCOLS = {
+    "last": (last_left_out, last_left_out),
+    "same-day": (same_day_shuffled, last_left_out),
+    "time-cut": (time_cut, time_cut),
+}
+_WORDS = {"last": "last left out", "same-day": "same-day rows shuffled", "time-cut": "time cut"}
+_TARGETS = {
+    ("beauty", "last"): 0.088,
+    ("toys", "last"): 0.104,
+    ("retailrocket", "last"): 0.060,
+    ("beauty", "time-cut"): 0.048,
+    ("toys", "time-cut"): 0.040,
+}
+_TWICE_IMPLICIT = {("beauty", "last"), ("toys", "last")}
+_SHOWN_SHARE = 0.9
 
 
-def measure() -> Iterator[Figure]:
-    # The data has no prices, and made-up ones would only be noise in the hybrid score.
-    load("catalog", toy_catalog().assign(price="1.00"), shop=SHOP)
-    ratings = toy_ratings()
-    ratings["product_id"] = ratings.sku.map(product_ids(SHOP))
-    is_last = ~ratings.duplicated("customer", keep="last")
-    known, last = ratings[~is_last], ratings[is_last].set_index("customer")
-    load("reviews", known.drop(columns="product_id"))
-    train("search", "recommend")
+def measure(data: str, protocol: str = "last") -> Iterator[Figure]:
+    hold_out, validation = _PROTOCOLS[protocol]
+    split, label = hold_out(DATA_SETS[data]()), f"{data.title()}, {_WORDS[protocol]}"
+    store = Store(split)
+    run = store.train()
+    if (data, protocol) == ("beauty", "last"):
+        peer = peer_costs()
+        yield from training_costs("Beauty", run, peer, seconds=30, megabytes=1000)
+        yield from list_times("Beauty", peer, milliseconds=5)
 
-    shown = export("recommendations", "--top", 10).astype({"product_id": int})
-    ours = _ranks(shown.groupby("customer").product_id.agg(list).to_dict(), last)
-    popular = _ranks(_most_popular(known), last)
-    for name, gain in (("NDCG@10", lambda rank: 1 / np.log2(rank + 1)), ("HR@10", np.isfinite)):
-        yield Figure(
-            f"Toys {name} of the list that shoppers see",
-            float(gain(ours).mean()),
-            "most popular",
-            float(gain(popular).mean()),
-        )
-    yield Figure(
-        "Toys RMSE of predicted stars, SVD and KNN",
-        root_mean_square(_predicted_stars(last) - last.rating),
-        "the mean rating",
-        root_mean_square(known.rating.mean() - last.rating),
-        lower_is_better=True,
-    )
-
-
-def _ranks(lists: Mapping[str, Sequence[int]], last: pd.DataFrame) -> pd.Series:
-    """Where each shopper's last product stands in their list; infinite if it is not there."""
-    return pd.Series(
-        own.index(target) + 1 if target in (own := lists.get(customer, ())) else np.inf
-        for customer, target in last.product_id.items()
-    )
-
-
-def _most_popular(known: pd.DataFrame) -> dict[str, list[int]]:
-    order = known.product_id.value_counts().index.tolist()
-    return {
-        customer: [id_ for id_ in order[: 10 + len(seen)] if id_ not in seen][:10]
-        for customer, seen in known.groupby("customer").product_id.agg(set).items()
+    peers = {
+        peer.name: answers_of(peer.tuned(split, validation), split)
+        for peer in (*IMPLICIT, SURPRISE, POPULARITY)
     }
+    theirs = {name: ndcg(answers, split) for name, answers in peers.items()}
+    best = max((peer.name for peer in IMPLICIT), key=theirs.__getitem__)
+    answers = store.answers()
+    ours, name = ndcg(answers, split), f"{label}, NDCG@10 of the recommendation score"
+    for peer_name, score in theirs.items():
+        target = _TARGETS.get((data, protocol)) if peer_name == best else None
+        yield Figure(name, ours, peer_name, score, target=target)
+    twice = (data, protocol) in _TWICE_IMPLICIT
+    times = f"{label}, times the best of implicit"
+    yield Figure(times, ours / theirs[best], best, 1, target=2 if twice else None)
+    yield from _others(f"{label}, the score's", answers, best, peers[best], split)
+
+    if protocol != "same-day":
+        shown = store.shown()
+        seen = ndcg(shown, split)
+        yield Figure(f"{label}, NDCG@10 of the list that shoppers see", seen, best, theirs[best])
+        share = f"{label}, the share of NDCG@10 that this list keeps"
+        yield Figure(share, seen / ours, "the score", 1, target=_SHOWN_SHARE)
+        yield from _others(f"{label}, this list's", shown, best, peers[best], split)
 
 
-def _predicted_stars(last: pd.DataFrame) -> pd.Series:
-    recommender = live_recommender.get()
-    if recommender is None:
-        raise RuntimeError("The recommender was held back.")
-    customers = dict(User.objects.values_list("id", "reference"))
-    targets = last.product_id.to_dict()
-    stars = {}
-    for ids in batches(customers, 1000):
-        for id_, history in shopper_histories(ids).items():
-            target = np.array([targets[customers[id_]]])
-            (stars[customers[id_]],) = recommender.ratings.predict(history.ratings, target)
-    return pd.Series(stars)
+def _others(
+    label: str, ours: list[Answer], peer: str, theirs: list[Answer], split: Split
+) -> Iterator[Figure]:
+    peer_values = other_metrics(theirs, split)
+    for name, value in other_metrics(ours, split).items():
+        yield Figure(f"{label} {name}", value, peer, peer_values[name], is_judged=False)
