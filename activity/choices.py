@@ -4,14 +4,14 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from activity.browsing import Noted, moment_of, store_noted
-from activity.events import history_write
+from activity.events import NewEvent, history_write, store_events
 from activity.models import Event, Guest
 from activity.trail import keep_trail, read_guests_trail, read_trail
 from catalog.models import Listing
@@ -64,13 +64,12 @@ def clear_history(request: HttpRequest) -> None:
 
 
 def set_personalisation(request: HttpRequest, *, is_on: bool) -> None:
-    trail = read_trail(request)
     if isinstance(request.user, User):
         request.user.personalisation = is_on
         request.user.save(update_fields=["personalisation"])
-    else:
+    elif (trail := read_trail(request)).is_on != is_on:
         Guest.objects.update_or_create(visitor=trail.visitor, defaults={"personalisation": is_on})
-    keep_trail(request, replace(trail, is_on=is_on))
+        keep_trail(request, replace(trail, is_on=is_on))
 
 
 def take_over(request: HttpRequest, user: User) -> None:
@@ -92,9 +91,9 @@ def take_over(request: HttpRequest, user: User) -> None:
     # The guest's copies of these marks, which may still be waiting, are then refused.
     Guest.objects.update_or_create(visitor=trail.visitor, defaults={"history_cleared": now})
     with history_write():
-        own = Event.every_kind.filter(user=user, time__gt=since)
-        recent.filter(time__in=own.values("time")).delete()
-        recent.update(user=user, visitor=None)
+        rows = recent.order_by("id").values_list("time", "listing", "kind")
+        store_events(NewEvent(user.id, *row) for row in rows)
+        recent.delete()
     store_noted([Noted(user.id, None, marks)])
     keep_trail(request, replace(read_trail(request), marks=tuple(marks)))
     older = trail.marks[: len(trail.marks) - len(marks)]
@@ -103,7 +102,8 @@ def take_over(request: HttpRequest, user: User) -> None:
 
 def forget_old_guests() -> None:
     before = timezone.now() - _GUESTS_CLEARING_KEPT
-    old = Guest.objects.filter(history_cleared__lt=before).exclude(personalisation=False)
+    is_old = Q(history_cleared__lt=before) | Q(history_cleared=None)
+    old = Guest.objects.filter(is_old, personalisation=True)
     if old.exists():  # a DELETE would take the write lock every minute
         old.delete()
 

@@ -1,7 +1,7 @@
 """The signed cookie in which a shopper's newest steps travel until, and after, they are stored."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -82,10 +82,8 @@ def _read(request: HttpRequest, user: User | None) -> Trail:
     cookie, salt = key = _cookie_and_salt(user)
     if key not in known:
         text = request.get_signed_cookie(cookie, "", salt, max_age=86_400 * _DAYS_WITH_CHOICES)
-        is_on = user is None or user.personalisation is not False
-        is_read = text and is_on
-        known[key] = _decoded(text) if is_read else Trail(secrets.randbits(62), is_on, is_new=True)
-    return known[key]
+        known[key] = _decoded(text) if text else Trail(secrets.randbits(62), is_new=True)
+    return replace(known[key], is_on=user.personalisation is not False) if user else known[key]
 
 
 def _cookie_and_salt(user: User | None) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from activity.models import Event
 from recommend.ranker.recommender import Recommender, untrained
 from recommend.ranker.settings import RecommendSettings
 from recommend.ranker.taste import Taste
-from recommend.steps import History
+from recommend.steps import NO_HISTORY, History
 from runs.live import LiveModel
 from search.live import Snapshot
 from search.shelf import Shelf
@@ -28,7 +28,8 @@ def recommender_for(catalog: Snapshot) -> Recommender:
 
 
 def taste_of(history: History, catalog: Snapshot) -> Taste:
-    return Taste(recommender_for(catalog), catalog.base.similar, history)
+    heeded = history if history.is_personalised else NO_HISTORY
+    return Taste(recommender_for(catalog), catalog.base.similar, heeded)
 
 
 @lru_cache(maxsize=1)

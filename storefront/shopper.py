@@ -1,5 +1,7 @@
 """What the pages and the API both ask on behalf of the current shopper."""
 
+from dataclasses import replace
+
 from django.conf import settings
 from django.http import Http404, HttpRequest
 
@@ -8,6 +10,7 @@ from catalog.categories import Branch
 from recommend.history import shopper_history
 from recommend.lists import Lists
 from recommend.shops import by_expected_rating
+from recommend.steps import Act
 from shops.delivery.coverage import Coverage, coverage_of
 from shops.delivery.destination import destination_of
 from shops.delivery.zones import Destination
@@ -17,6 +20,13 @@ from storefront.front.directory import selling_shops
 
 def lists_for(request: HttpRequest) -> Lists:
     return Lists(shopper_history(request.user.pk, read_trail(request)))
+
+
+def lists_for_search(request: HttpRequest) -> Lists:
+    """Searches do not steer a search: its own first results would reorder its next window."""
+    history = shopper_history(request.user.pk, read_trail(request))
+    steps = history.steps.compress(history.steps["act"] != int(Act.SEARCH))
+    return Lists(replace(history, steps=steps))
 
 
 def find_category(lists: Lists, category_id: int) -> Branch:

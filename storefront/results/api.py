@@ -21,7 +21,7 @@ from storefront.cards import cards
 from storefront.results.asking import Asked, AskingSerializer
 from storefront.results.listing import Listing
 from storefront.results.wording import understood
-from storefront.shopper import find_category, lists_for
+from storefront.shopper import find_category, lists_for, lists_for_search
 
 
 class ParametersSerializer(AskingSerializer, WindowSerializer):
@@ -78,7 +78,7 @@ class ResultsSerializer(ListSerializer):
 @api_view()
 def search(request: Request) -> Response:
     """Search all shops."""
-    return _answer(request, lists_for(request))
+    return _answer(request, lists_for_search(request))
 
 
 @cache_control(private=True)

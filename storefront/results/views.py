@@ -28,7 +28,7 @@ from storefront.results.listing import Listing
 from storefront.results.named_shops import named_shops
 from storefront.results.panel import Panel
 from storefront.results.wording import quoted, understood
-from storefront.shopper import find_category, lists_for
+from storefront.shopper import find_category, lists_for, lists_for_search
 
 _BESIDE = 5  # recommendations
 _INSTEAD = 12  # recommendations, when nothing is found
@@ -38,7 +38,7 @@ _NOTHING = Ranking([], 0)
 
 @require_safe
 def search(request: HttpRequest) -> HttpResponse:
-    lists = lists_for(request)
+    lists = lists_for_search(request)
     asked, problems = _asked(request, lists)
     listing = Listing(lists, asked)
     context = _context(request, listing, problems)
