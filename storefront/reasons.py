@@ -17,6 +17,8 @@ from recommend.steps import NO_HISTORY, Act, History
 
 _LONGEST_TITLE = 32
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+# A long title is often a name, then details after a comma, a dash or a bracket.
+_BEFORE_DETAILS = re.compile(rf"(.{{12,{_LONGEST_TITLE}}}?)(?:[,،] | [-|(])")
 
 
 class Explanation(NamedTuple):
@@ -132,6 +134,8 @@ def _shortened(title: str) -> str:
     title = " ".join(_DIRECTION_MARKS.sub("", title).split())
     if len(title) <= _LONGEST_TITLE:
         return title
+    if name := _BEFORE_DETAILS.match(title):
+        return name[1]
     words = title[:_LONGEST_TITLE].rpartition(" ")[0]
     kept = words if len(words) > _LONGEST_TITLE // 2 else title[: _LONGEST_TITLE - 1]
     return kept.rstrip(" ,،-|:(") + "…"

@@ -111,7 +111,7 @@ def _own_database():
 
 
 @contextmanager
-def _installed(folder):
+def installed_in(folder):
     with _own_database() as database_url:
         yield (installed := Installation(folder, database_url))
         if installed.process and installed.process.poll() is None:
@@ -122,14 +122,14 @@ def _installed(folder):
 
 @pytest.fixture
 def installation(tmp_path):
-    with _installed(tmp_path) as installed:
+    with installed_in(tmp_path) as installed:
         yield installed
 
 
 @pytest.fixture(scope="module")
 def demo_store(tmp_path_factory):
     """Running, and shared by a module's tests, as its first start takes most of a minute."""
-    with _installed(tmp_path_factory.mktemp("demo")) as installed:
+    with installed_in(tmp_path_factory.mktemp("demo")) as installed:
         installed.up("--demo")
         yield installed
 

@@ -118,6 +118,24 @@ def test_no_shared_cache_may_keep_a_list(operator, client):
         assert "private" in client.get(path)["Cache-Control"], path
 
 
+def test_a_hidden_product_leaves_every_list_of_the_page(ids, client, sign_in):
+    sign_in(customer="ann")
+    hidden = [products[0] for products in sections(client.get("/")).values()]
+    assert len(hidden) == 4
+    for product_id in hidden:
+        client.post("/personalisation/hide/", {"product": product_id})
+    assert set(listed(client.get("/").text)).isdisjoint(hidden)
+
+
+def test_with_personalisation_off_the_page_is_a_strangers(ids, client, sign_in):
+    strangers = sections(client.get("/"))
+    sign_in(customer="ann")
+    assert 'href="/personalisation/"' in client.get("/").text.partition("</main>")[0]
+    client.post("/personalisation/switch/", {"to": "off"})
+    assert sections(client.get("/")) == strangers
+    assert "while personalisation is off" in client.get("/buy-again/").text
+
+
 def test_suggestions_beside_and_instead_of_results_give_reasons(ids, client):
     for query in ("kettle", "zzqqxx"):
         found, _, beside = client.get("/search/", {"q": query}).text.partition('id="recommended"')

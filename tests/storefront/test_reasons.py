@@ -58,6 +58,11 @@ def test_a_title_is_shortened_and_stays_text(suggest):
     assert card.reason.text == "Same brand as \u2068<5 & 50%(s)> إبريق with a very…\u2069"
 
 
+def test_a_long_title_gives_up_its_details_first(suggest):
+    card = suggest(Why.SIMILAR, "Kelvaro Axis Laptop, 16 inch, 8 GB RAM, Silver")
+    assert card.reason.text == "Similar to Kelvaro Axis Laptop"
+
+
 def test_a_product_that_has_left_the_store_is_not_named(operator):
     operator.catalog("a", [{"sku": 1, "title": "Green teapot", "price": 5}])
     operator.catalog("b", [{"sku": 1, "title": "Red teapot", "price": 5}])
