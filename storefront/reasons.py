@@ -75,7 +75,7 @@ _NAMING = {
         _Tie.THIS_PAGE: gettext_noop("Liked by the same shoppers"),
     },
     Why.PAIRED_CATEGORY: {
-        _Tie.UNKNOWN: gettext_noop("Its category is bought with products like %(product)s"),
+        _Tie.UNKNOWN: gettext_noop("From a category bought with products like %(product)s"),
     },
     Why.SAME_BRAND: {
         _Tie.UNKNOWN: gettext_noop("Same brand as %(product)s"),

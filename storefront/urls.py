@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("storefront.product.urls")),
     path("", include("storefront.saved.urls")),
     path("", include("storefront.cart.urls")),
+    path("", include("storefront.companions.urls")),
     path("", include("storefront.cheapest.urls")),
     path("", include("storefront.checkout.urls")),
     path("", include("storefront.orders.urls")),

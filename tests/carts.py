@@ -34,8 +34,11 @@ def press(client, page, label, at=0, **typed):
         inputs = [tag for tag in re.findall("<input [^>]*>", form) if _is_sent(tag)]
         for tag, text in re.findall(r"(<button[^>]*>)(.*?)</button>", form, re.S):
             if label in (plain(text), _attributes(tag).get("aria-label")):
-                sent = map(_attributes, [*inputs, tag])
-                found.append((action, {e["name"]: e["value"] for e in sent if "name" in e}))
+                sent = {}
+                for each in map(_attributes, [*inputs, tag]):
+                    if "name" in each:
+                        sent.setdefault(each["name"], []).append(each["value"])
+                found.append((action, sent))
     action, fields = found[at]
     return client.post(action, fields | typed, follow=True)
 

@@ -21,7 +21,7 @@
 
   function keepingFocus(redraw) {
     const before = document.activeElement;
-    const around = before.closest(".item[id], .delivery[id]");
+    const around = before.closest(".item[id], .delivery[id], .cart-suggestions");
     const at = around ? controlsOf(around).indexOf(before) : -1;
     redraw();
     if (before.isConnected) return;
@@ -30,16 +30,27 @@
     document.getElementById("cart-title").focus({ preventScroll: true });
   }
 
+  // The cart grows above its suggestions, which would otherwise slide away.
+  function keepingInView(section, redraw) {
+    const before = section?.getBoundingClientRect().top;
+    redraw();
+    const again = section && document.getElementById(section.id);
+    if (again) scrollBy({ top: again.getBoundingClientRect().top - before, behavior: "instant" });
+  }
+
   async function change(form, body) {
     const answer = await post(form, body);
     if (!answer.ok) throw new Error(answer.statusText);
     const page = new DOMParser().parseFromString(await answer.text(), "text/html");
     const warning = page.querySelector("main > .alert.warning");
     if (warning) say(warning.textContent, false);
+    const added = page.querySelector("main > .alert.success");
+    if (added && form.matches(".add-to-cart")) say(added.textContent, true);
     if (waiting > 1) return; // a later change will bring a newer page
     for (const each of page.querySelectorAll("main > .alert")) each.remove();
     const undo = page.querySelector(".undo");
-    keepingFocus(() => main.replaceChildren(...page.getElementById("main").childNodes));
+    const redraw = () => main.replaceChildren(...page.getElementById("main").childNodes);
+    keepingFocus(() => keepingInView(form.closest(".cart-suggestions"), redraw));
     document.getElementById("cart-link").replaceWith(page.getElementById("cart-link"));
     if (undo) offerUndo(undo, form.closest(".item"));
     if (!warning) announce(main.querySelector(".cart-page").dataset.said);
@@ -75,8 +86,8 @@
 
   main.addEventListener("submit", (event) => {
     const { target: form, submitter } = event;
-    const isAdding = form.matches(".add-to-cart");
-    if (!isAdding && !form.matches(".cart-page form:not(.place-form)")) return;
+    const isAdding = form.matches(".add-to-cart:not(.cart-suggestions *)");
+    if (!form.matches(".add-to-cart, .cart-page form:not(.place-form)")) return;
     event.preventDefault();
     // From the field and not the button, so that quick presses add up.
     const step = Number(submitter?.dataset.step ?? 0);

@@ -1,7 +1,9 @@
 """The header's link and the "Add to cart" forms. Written here, as so many pages have them."""
 
+from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
 from html import escape
+from itertools import starmap
 from typing import NamedTuple
 
 from django.http import HttpRequest
@@ -40,21 +42,39 @@ class AddForms:
         )
         return self._form(offer_id, price, about, field, "button" + " secondary" * (not is_main))
 
+    def several(self, prices: Mapping[int, int], label: str, about: str) -> SafeString:
+        """Adds one of each of these offers."""
+        return SafeString(
+            f"{self._opening}{''.join(starmap(_offer_fields, prices.items()))}"
+            f'<button class="button" aria-describedby="{about}">{_ICON}{escape(label)}</button>'
+            "</form>"
+        )
+
     def _form(self, offer_id: int, price: int, about: str, field: str, look: str) -> SafeString:
         return SafeString(
-            f'{self._opening}<input type="hidden" name="offer" value="{offer_id}">'
-            f'<input type="hidden" name="seen" value="{price}">{field}'
+            f"{self._opening}{_offer_fields(offer_id, price)}{field}"
             f'<button class="{look}" aria-describedby="{about}">{_ICON}{self._words.add}</button>'
             "</form>"
         )
 
     @cached_property
+    def csrf_token(self) -> str:
+        return get_token(self._request)
+
+    @cached_property
     def _opening(self) -> str:
         return (
             f'<form class="add-to-cart" method="post" action="{address_of("cart-add")}">'
-            f'<input type="hidden" name="csrfmiddlewaretoken" value="{get_token(self._request)}">'
+            f'<input type="hidden" name="csrfmiddlewaretoken" value="{self.csrf_token}">'
             f'<input type="hidden" name="next" value="{escape(self._request.get_full_path())}">'
         )
+
+
+def _offer_fields(offer_id: int, price: int) -> str:
+    return (
+        f'<input type="hidden" name="offer" value="{offer_id}">'
+        f'<input type="hidden" name="seen" value="{price}">'
+    )
 
 
 @cache

@@ -16,12 +16,16 @@ from storefront.cart.numbers import number_in, quantity_in
 
 @require_POST
 def add(request: HttpRequest) -> HttpResponse:
-    """The script asks for JSON, and stays on its page."""
-    offer_id = _posted(request, "offer")
+    """Of one offer or of a set. The script asks for JSON, and stays on its page."""
+    offer_ids = _all_posted(request, "offer") or [0]
+    seen = dict(zip(offer_ids, _all_posted(request, "seen"), strict=False))
     try:
-        units = {offer_id: quantity_in(request.POST.get("quantity", "1"), least=1)}
-        (change,) = storage.add_to_cart(request, units, {offer_id: _posted(request, "seen")})
-        added, warning = change.added, change.shortfall
+        units = dict.fromkeys(offer_ids, quantity_in(request.POST.get("quantity", "1"), least=1))
+        changes = storage.add_to_cart(request, units, seen)
+        added = sum(each.added for each in changes)
+        warning = next((each.shortfall for each in changes if each.shortfall), "")
+        if warning and added and len(changes) > 1:
+            warning = _("Only some of these could be added to your cart.")
     except RefusalError as refusal:
         added, warning = 0, str(refusal)
     message = warning or _("Added to your cart.")
@@ -69,6 +73,10 @@ def choose_delivery(request: HttpRequest) -> HttpResponse:
 
 def _posted(request: HttpRequest, name: str) -> int:
     return number_in(request.POST.get(name, "")) or 0
+
+
+def _all_posted(request: HttpRequest, name: str) -> list[int]:
+    return [number_in(each) or 0 for each in request.POST.getlist(name)[:MOST_LINES]]
 
 
 def _warning(request: HttpRequest, text: str) -> HttpResponse:

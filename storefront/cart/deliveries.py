@@ -108,7 +108,7 @@ def _obstacle(reach: Reach, missing: tuple[str, ...], place: Destination) -> str
     return _("This shop does not deliver to %(country)s.") % {"country": country}
 
 
-def _free_delivery(part: QuotedPart) -> FreeDelivery | None:
+def free_from(part: QuotedPart) -> int | None:
     """The nearest sum from which a delivery costs nothing. A bulky item's charge always stays."""
     deliveries = [each for each in part.options if not each.rule.is_pickup]
     has_bulky = any(line.offer.is_bulky for line in part.lines)
@@ -117,8 +117,12 @@ def _free_delivery(part: QuotedPart) -> FreeDelivery | None:
         for each in deliveries
         if each.rule.free_from and not (has_bulky and each.rule.per_bulky_item)
     ]
-    if not sums or not all(each.charge for each in deliveries):
+    return min(sums) if sums and all(each.charge for each in deliveries) else None
+
+
+def _free_delivery(part: QuotedPart) -> FreeDelivery | None:
+    if not (least := free_from(part)):
         return None
-    amount = store_currency().display(min(sums) - part.goods)
+    amount = store_currency().display(least - part.goods)
     text = _("Add %(amount)s more from this shop for free delivery") % {"amount": amount}
-    return FreeDelivery(text, f"{part.goods / min(sums):.2f}")
+    return FreeDelivery(text, f"{part.goods / least:.2f}")

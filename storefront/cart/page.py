@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -13,14 +14,16 @@ from activity.browsing import read_trail
 from core.money import store_currency
 from orders.cart.contents import Cart
 from orders.cart.storage import read_cart
-from orders.checkout.quoting import Problem, Quote, quote
+from orders.checkout.quoting import Problem, Quote, QuotedPart, quote
 from shops.delivery.destination import destination_of
 from shops.delivery.zones import Destination
-from storefront.cards import Card, card_lists, unranked, unranked_cards
-from storefront.cart.buttons import address_of
+from storefront.cards import Card, card_lists, unranked
+from storefront.cart.buttons import AddForms, address_of
 from storefront.cart.deliveries import Delivery, delivery_of, total_charge_text
-from storefront.cart.items import ItemRow, UnavailableRow, item_row, unavailable_row
+from storefront.cart.items import UnavailableRow, item_row, unavailable_row
 from storefront.cart.numbers import number_in
+from storefront.cart.rows import items_html, ways_html
+from storefront.companions.for_cart import ranking_for, suggestions, suggestions_context
 from storefront.product.deliver_to import place_fields
 from storefront.product.delivery import address_hint
 from storefront.product.offer_wording import shop_url
@@ -35,7 +38,8 @@ class PartRow:
     shop_name: str
     shop_url: str
     total: str
-    items: list[ItemRow]
+    items: SafeString
+    ways: SafeString
     delivery: Delivery
 
 
@@ -45,7 +49,7 @@ def cart(request: HttpRequest) -> HttpResponse:
     held = read_cart(request)
     context = {"removed": _removed(request, held)}
     if not held.items:
-        return render(request, "storefront/cart/empty.html", context | _suggestions(request))
+        return render(request, "storefront/cart/empty.html", context | _ideas(request))
     return render(request, "storefront/cart/cart.html", context | _contents(request, held))
 
 
@@ -53,9 +57,16 @@ def _contents(request: HttpRequest, held: Cart) -> dict[str, Any]:
     place, money = destination_of(request), store_currency().display
     now = quote(held.units, place, held.deliveries)
     products = {each.offer.listing__product for each in (*now.lines, *now.unavailable)}
-    cards = {card.id: card for card in unranked_cards(products)}
-    parts, unavailable = _parts(now, held, cards, place), _unavailable(now, cards)
+    lists = lists_for(request)
+    # A few to spare, as one may prove to have no offer that can come.
+    ranking = ranking_for(lists, now, list(held.items), limit=_SUGGESTIONS + 2)
+    own, suggested = card_lists(unranked(products), ranking, history=lists.history)
+    cards = {card.id: card for card in own}
+    forms, unavailable = AddForms(request), _unavailable(now, cards)
+    parts = [_part(each, held, cards, place, forms.csrf_token) for each in now.parts]
     return {
+        **suggestions_context(suggestions(suggested, now, place)[:_SUGGESTIONS], forms),
+        "csrf_token": forms.csrf_token,
         "parts": parts,
         "unavailable": unavailable,
         "unavailable_ids": ",".join(each.id for each in unavailable),
@@ -75,21 +86,23 @@ def _contents(request: HttpRequest, held: Cart) -> dict[str, Any]:
     }
 
 
-def _parts(now: Quote, held: Cart, cards: Mapping[int, Card], place: Destination) -> list[PartRow]:
-    return [
-        PartRow(
-            shop_id=str(part.shop_id),
-            shop_name=part.shop_name,
-            shop_url=shop_url(part.lines[0].offer.shop__slug),
-            total=store_currency().display(part.total),
-            items=[
-                item_row(e, held.items[e.offer.id].seen_price, cards.get(e.offer.listing__product))
-                for e in part.lines
-            ],
-            delivery=delivery_of(part, place),
-        )
-        for part in now.parts
-    ]
+def _part(
+    part: QuotedPart, held: Cart, cards: Mapping[int, Card], place: Destination, csrf_token: str
+) -> PartRow:
+    items = (
+        item_row(e, held.items[e.offer.id].seen_price, cards.get(e.offer.listing__product))
+        for e in part.lines
+    )
+    delivery = delivery_of(part, place)
+    return PartRow(
+        shop_id=str(part.shop_id),
+        shop_name=part.shop_name,
+        shop_url=shop_url(part.lines[0].offer.shop__slug),
+        total=store_currency().display(part.total),
+        items=items_html(items, csrf_token),
+        ways=ways_html(delivery.ways),
+        delivery=delivery,
+    )
 
 
 def _unavailable(now: Quote, cards: Mapping[int, Card]) -> list[UnavailableRow]:
@@ -110,7 +123,7 @@ def _removed(request: HttpRequest, held: Cart) -> Any:
     return None
 
 
-def _suggestions(request: HttpRequest) -> dict[str, Any]:
+def _ideas(request: HttpRequest) -> dict[str, Any]:
     lists, trail = lists_for(request), unranked(read_trail(request).product_ids[:_SUGGESTIONS])
     for_you, viewed = card_lists(lists.for_you(limit=_SUGGESTIONS), trail)
     return {"cards": for_you, "viewed": viewed, "is_personal": lists.is_personal}

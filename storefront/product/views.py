@@ -7,8 +7,9 @@ from django.views.decorators.http import require_safe
 from activity.browsing import record_view
 from core.origin import origin_of
 from shops.delivery.destination import destination_of
-from storefront.cards import cards, picture_url, product_url
+from storefront.cards import picture_url, product_url
 from storefront.cart.buttons import AddForms
+from storefront.companions.for_product import lists_context
 from storefront.product import reviews
 from storefront.product.deliver_to import place_fields
 from storefront.product.details import ProductDetails, details, find_product
@@ -42,7 +43,8 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
     sought = chosen if chosen and chosen.offer.shop__slug == shop else None
     opening = 1 + (comparison.offers.index(sought) // _OFFERS_PER_PAGE if sought else 0)
     page = Paginator(comparison.offers, _OFFERS_PER_PAGE).get_page(request.GET.get("page", opening))
-    lists = lists_for(request)
+    lists, forms = lists_for(request), AddForms(request)
+    best = comparison.offers[0] if comparison.verdict else None
     branch = lists.shelf.tree.branches.get(found.category_id or 0)
     photographer = _photographer(choice, chosen)
     pictures = photographer.pictures if photographer else shown.wording.pictures
@@ -63,11 +65,10 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
         "without_stars": reviews.without_stars(shown.rows, found.rating_count),
         "reviews": reviews.latest_reviews(shown.rows),
         "has_more_reviews": reviews.has_more_reviews(shown.rows),
-        "cards": cards(lists.similar_to(found, limit=12)),
+        **lists_context(request, lists, found, best, forms),
     }
     if shown.offers:
         variant = f"?offer={chosen.offer.id}" if chosen else ""
-        forms = AddForms(request)
         context |= {
             "fields": place_fields(place, f"{shown.url}{variant}#offers"),
             "sought": sought and str(sought.offer.id),

@@ -64,7 +64,7 @@ def test_quantities_change_and_a_removal_can_be_undone(client, sign_in, is_membe
     emptied = press(client, page, "Remove")
     assert held(client) == {}
     assert "This item is no longer in your cart." in words(press(client, page, "One more"))
-    assert "Undo" not in words(press(client, emptied, "Undo"))
+    assert "Removed" not in words(press(client, emptied, "Undo"))
     assert held(client) == {"a/kettle": 2}
 
 
@@ -167,7 +167,7 @@ def test_shops_words_stay_text(client, rule):
     add(client, "b/kettle")
     Offer.objects.filter(sku="kettle").update(stock=0)
     page = client.get("/cart/").text
-    assert ("<x>" in page, page.count("&lt;x&gt;")) == (False, 8)
+    assert ("<x>" in page, page.count("&lt;x&gt;")) == (False, 9)
 
 
 def test_a_hundred_items_take_no_more_queries_than_one(client, operator, sign_in):
