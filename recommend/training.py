@@ -58,6 +58,7 @@ class RecommendTrainer(Trainer[RecommendSettings]):
         parts = [
             Fitted(recommender.arrays(), {"ranker": asdict(settings)}),
             Fitted(fit_ratings(self._behaviour.shop_steps).arrays("shops")),
+            Fitted(liked_together(self._behaviour.shop_steps).arrays("liked_shops")),
             weights_part(
                 self._cases.get(settings, []), cut(self._behaviour.steps)[1], self._catalog.shelf
             ),

@@ -125,12 +125,12 @@ def _plain(why: Why, _language: str) -> Explanation:
 @lru_cache(maxsize=10_000)
 def _naming(why: Why, tie: _Tie, product_id: int, title: str, _language: str) -> Explanation:
     wordings = _NAMING[why]
-    sentence, name = gettext(wordings.get(tie) or wordings[_Tie.UNKNOWN]), _shortened(title)
+    sentence, name = gettext(wordings.get(tie) or wordings[_Tie.UNKNOWN]), shortened(title)
     html = escape(sentence) % {"product": f"<bdi>{escape(name)}</bdi>"}
-    return Explanation(why, sentence % {"product": _isolated(name)}, html, product_id)
+    return Explanation(why, sentence % {"product": isolated(name)}, html, product_id)
 
 
-def _shortened(title: str) -> str:
+def shortened(title: str) -> str:
     title = " ".join(_DIRECTION_MARKS.sub("", title).split())
     if len(title) <= _LONGEST_TITLE:
         return title
@@ -141,7 +141,7 @@ def _shortened(title: str) -> str:
     return kept.rstrip(" ,،-|:(") + "…"
 
 
-def _isolated(name: str) -> str:
+def isolated(name: str) -> str:
     """In plain text, keeps a name from reordering the words around it, where it could."""
     is_mixed = get_language_bidi() or any(bidirectional(each) in ("R", "AL") for each in name)
     return f"\u2068{name}\u2069" if is_mixed else name

@@ -9,13 +9,10 @@ from activity.trail import read_trail
 from catalog.categories import Branch
 from recommend.history import shopper_history
 from recommend.lists import Lists
-from recommend.shops import by_expected_rating
 from recommend.steps import Act
 from shops.delivery.coverage import Coverage, coverage_of
 from shops.delivery.destination import destination_of
 from shops.delivery.zones import Destination
-from shops.models import Shop
-from storefront.front.directory import selling_shops
 
 
 def lists_for(request: HttpRequest) -> Lists:
@@ -33,10 +30,6 @@ def find_category(lists: Lists, category_id: int) -> Branch:
     if branch := lists.shelf.tree.find(category_id):
         return branch
     raise Http404
-
-
-def shops_for(lists: Lists, limit: int) -> list[Shop]:
-    return by_expected_rating(lists.history, list(selling_shops().order_by("id")))[:limit]
 
 
 def coverage_for(request: HttpRequest | None) -> Coverage:

@@ -8,6 +8,7 @@ from catalog.categories import Branch
 from core.api import MoneyField, WindowSerializer
 from core.money import store_currency
 from recommend.reasons import Why
+from recommend.shops import ShopWhy
 from storefront.cards import Card, picture_url
 
 
@@ -77,15 +78,26 @@ class NarrowingSerializer(WindowSerializer):
         raise serializers.ValidationError(gettext("Nothing is for sale in that category."))
 
 
+class ShopReasonSerializer(serializers.Serializer[Any]):
+    code = serializers.ChoiceField([each.value for each in ShopWhy], source="why")
+    text = serializers.CharField(help_text="In the reader's language.")
+    shop = serializers.CharField(
+        source="named.slug", allow_null=True, help_text="The shop that the text names."
+    )
+
+
 class ShopSerializer(serializers.Serializer[Any]):
-    slug = serializers.CharField()
-    name = serializers.CharField()
-    rating = serializers.FloatField(allow_null=True)
-    rating_count = serializers.IntegerField()
+    slug = serializers.CharField(source="shop.slug")
+    name = serializers.CharField(source="shop.name")
+    rating = serializers.FloatField(source="shop.rating", allow_null=True)
+    rating_count = serializers.IntegerField(source="shop.rating_count")
+    reason = ShopReasonSerializer(source="*")
 
 
 class ShopsSerializer(serializers.Serializer[Any]):
     results = ShopSerializer(many=True)
+    count = serializers.IntegerField()
+    personal = serializers.BooleanField(help_text="Whether any reason is this shopper's own.")
 
 
 class CategorySerializer(serializers.Serializer[Any]):

@@ -19,8 +19,9 @@ from storefront.api import serializers
 from storefront.api.serializers import NarrowingSerializer
 from storefront.cards import cards
 from storefront.front.suggested import for_you
+from storefront.front.suggested_shops import suggested_shops
 from storefront.product.details import find_product
-from storefront.shopper import lists_for, shops_for
+from storefront.shopper import coverage_for, lists_for
 
 
 @never_cache
@@ -58,10 +59,13 @@ def products_to_buy_again(request: Request) -> Response:
 @extend_schema(parameters=[WindowSerializer], responses=serializers.ShopsSerializer)
 @api_view()
 def recommended_shops(request: Request) -> Response:
-    """Shops, by the rating that this shopper is expected to give them."""
+    """The shops that this shopper should like most, and why."""
     window = given(request, WindowSerializer)
-    shops = shops_for(lists_for(request), window["offset"] + window["limit"])[window["offset"] :]
-    return Response(serializers.ShopsSerializer({"results": shops}).data)
+    found = suggested_shops(lists_for(request), coverage_for(request))
+    shown = found[window["offset"] : window["offset"] + window["limit"]]
+    personal = any(each.why.is_personal for each in found)
+    listed = {"results": shown, "count": len(found), "personal": personal}
+    return Response(serializers.ShopsSerializer(listed).data)
 
 
 @never_cache

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Lower
@@ -16,7 +17,7 @@ from storefront.cards import picture_url
 # A shop starts with a few middling ratings, so that one review cannot put it first.
 PRIOR_RATINGS = 5
 PRIOR_STARS = 3.5
-_HOME_CANDIDATES = 100
+BEST_RATED_KEPT = 100
 _SHOWN_FIELDS = ("slug", "name", "description", "logo", "return_days", "rating_count", "rating_sum")
 
 
@@ -29,9 +30,10 @@ class ShopCard:
     rating: float | None
     rating_count: int
     return_days: int | None
+    reason: str  # why it is suggested, if it is
 
     @classmethod
-    def of(cls, shop: Shop) -> "ShopCard":
+    def of(cls, shop: Shop, reason: str = "") -> "ShopCard":
         return cls(
             name=shop.name,
             url=_address(shop.slug),
@@ -40,7 +42,13 @@ class ShopCard:
             rating=shop.rating,
             rating_count=shop.rating_count,
             return_days=shop.return_days,
+            reason=reason,
         )
+
+
+def steady_stars(rating_sum: Any, rating_count: Any) -> Any:
+    """From numbers, or from a query's columns."""
+    return (rating_sum + PRIOR_RATINGS * PRIOR_STARS) / (rating_count + PRIOR_RATINGS)
 
 
 def selling_shops(name: str = "", *, by_name: bool = False) -> QuerySet[Shop]:
@@ -49,11 +57,11 @@ def selling_shops(name: str = "", *, by_name: bool = False) -> QuerySet[Shop]:
     shops = Shop.objects.filter(sells).only(*_SHOWN_FIELDS)
     for word in set(name.split()):
         shops = shops.filter(name__iregex=re.escape(word))  # SQLite's LIKE folds only ASCII
-    stars = (F("rating_sum") + PRIOR_RATINGS * PRIOR_STARS) / (F("rating_count") + PRIOR_RATINGS)
+    stars = steady_stars(F("rating_sum"), F("rating_count"))
     return shops.order_by(*([] if by_name else [stars.desc()]), Lower("name"), "id")
 
 
-best_rated_shops = Refreshing(lambda: list(selling_shops()[:_HOME_CANDIDATES]))
+best_rated_shops = Refreshing(lambda: list(selling_shops()[:BEST_RATED_KEPT]))
 
 
 @lru_cache(maxsize=2000)

@@ -12,27 +12,23 @@ from core.arrays import look_up
 from recommend.again import buy_again
 from recommend.hybrid import Ranking
 from recommend.lists import Lists
-from recommend.shops import by_expected_rating
 from recommend.steps import Act
 from recommend.trending import trending
 from storefront.cards import card_lists, unranked
 from storefront.departments import department_tiles
-from storefront.front.directory import ShopCard, best_rated_shops
 from storefront.front.suggested import for_you_title
-from storefront.shopper import lists_for
+from storefront.front.suggested_shops import shop_row
+from storefront.shopper import coverage_for, lists_for
 
 _FOR_YOU = 12
 _ROW = 6
-_SHOPS = 4
 
 
 @require_safe
 @cache_control(private=True, no_cache=True)
 def home(request: HttpRequest) -> HttpResponse:
     lists = lists_for(request)
-    liked = best_rated_shops.get()
-    if has_rated_shops := len(lists.history.shop_ratings.ids) > 0:
-        liked = by_expected_rating(lists.history, liked)
+    shops, shops_are_personal = shop_row(lists, coverage_for(request))
     rankings = _rankings(lists)
     rows = dict(zip(rankings, card_lists(*rankings.values(), history=lists.history), strict=True))
     context = {
@@ -42,8 +38,8 @@ def home(request: HttpRequest) -> HttpResponse:
         "is_known": lists.is_personal or rows["again"] or rows["viewed"],
         "is_new_store": not rows["for_you"] and not len(lists.shelf.listed_ids),
         "tiles": department_tiles(lists.shelf),
-        "shops": [ShopCard.of(shop) for shop in liked[:_SHOPS]],
-        "shops_are_personal": has_rated_shops,
+        "shops": shops,
+        "shops_are_personal": shops_are_personal,
     }
     return render(request, "storefront/front/home.html", context)
 

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from django.core.paginator import InvalidPage, Page, Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from activity.browsing import RECENT_VIEWS
@@ -19,6 +20,8 @@ from storefront.front.directory import (
     ShopCard,
     selling_shops,
 )
+from storefront.front.suggested_shops import shop_row
+from storefront.shopper import coverage_for, lists_for
 
 T = TypeVar("T")
 
@@ -34,11 +37,15 @@ def departments(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@cache_control(private=True, no_cache=True)
 def shops(request: HttpRequest) -> HttpResponse:
     name = request.GET.get("name", "").replace("\0", " ").strip()[:_LONGEST_NAME]
     by_name = request.GET.get("sort") == "name"
     page = _page(request, Paginator(selling_shops(name, by_name=by_name), _PAGE_SIZE))
     context = {"shops": [ShopCard.of(shop) for shop in page], "name": name, "by_name": by_name}
+    if page.number == 1 and not name and not by_name:
+        suggested, is_personal = shop_row(lists_for(request), coverage_for(request))
+        context["suggested"] = suggested if is_personal else []
     return render(request, "storefront/front/shops.html", context | _paging(page))
 
 

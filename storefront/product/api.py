@@ -1,4 +1,6 @@
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -7,8 +9,11 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from activity.trail import read_trail
 from core.api import MoneyField
 from core.money import store_currency
+from recommend.history import shopper_history
+from recommend.steps import NO_HISTORY, History
 from shops.delivery.destination import LONGEST_POSTCODE, LONGEST_TOWN, destination_of
 from shops.delivery.zones import COUNTRIES, Destination
 from storefront.api.serializers import PictureField, SummarySerializer
@@ -77,6 +82,9 @@ class OfferSerializer(serializers.Serializer[Any]):
     is_best_offer = serializers.BooleanField(help_text="True for at most one of each variant.")
     best_offer_code = serializers.ChoiceField([each.value for each in Reason], allow_null=True)
     best_offer_reason = serializers.CharField(allow_null=True, help_text="In words.")
+    best_offer_is_personal = serializers.BooleanField(
+        help_text="This shopper's ratings of shops chose it over an equal offer."
+    )
     condition = serializers.CharField(source="shown.offer.condition")
     in_stock = serializers.BooleanField(
         source="shown.offer.in_stock", help_text="Also true on back order."
@@ -117,7 +125,7 @@ def product(request: Request, product_id: int) -> Response:
         "rating": shown.product.rating,
         "currency": store_currency().code,
         "destination": place,
-        "offers": _judged(shown.offers),
+        "offers": _judged(shown.offers, cache(lambda: _raters_history(request))),
     }
     return Response(ProductSerializer(values).data)
 
@@ -131,10 +139,15 @@ def asked_destination(request: Request) -> Destination:
     return replace(destination_of(request), **asked.validated_data)
 
 
-def _judged(offers: list[ShownOffer]) -> list[dict[str, Any]]:
+def _raters_history(request: Request) -> History:
+    """Only members rate shops, so a guest's is not read."""
+    return shopper_history(request.user.pk, read_trail(request)) if request.user.pk else NO_HISTORY
+
+
+def _judged(offers: list[ShownOffer], history: Callable[[], History]) -> list[dict[str, Any]]:
     judged = {}
     for variant, alike in enumerate(by_variant(offers).values(), 1):
-        comparison, best_prices = compare(alike), best_price_ids(alike)
+        comparison, best_prices = compare(alike, history), best_price_ids(alike)
         for each in alike:
             verdict = comparison.verdict if each is comparison.offers[0] else None
             judged[each.offer.id] = {
@@ -143,6 +156,7 @@ def _judged(offers: list[ShownOffer]) -> list[dict[str, Any]]:
                 "is_best_price": each.offer.id in best_prices,
                 "is_best_offer": bool(verdict),
                 "best_offer_code": verdict and verdict.reason,
+                "best_offer_is_personal": bool(verdict and verdict.is_personal),
                 "best_offer_reason": verdict and reason(comparison),
             }
     return [judged[each.offer.id] for each in offers]

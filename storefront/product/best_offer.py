@@ -3,7 +3,7 @@
 templates/storefront/product/best_offer_rule.html tells shoppers the same rule: change both.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -52,6 +52,7 @@ class Verdict(NamedTuple):
     best: Terms
     reason: Reason
     extra: int = 0  # what it costs more than the cheapest of its kind
+    is_personal: bool = False  # for other shoppers, an equal offer is the best
 
 
 def judged_rating(rating: float | None, count: int) -> int | None:
@@ -59,8 +60,8 @@ def judged_rating(rating: float | None, count: int) -> int | None:
     return round(10 * round(rating, 1)) if rating and count >= FEWEST_RATINGS else None
 
 
-def standing(offer: Terms) -> tuple[int, ...]:
-    """Sorts offers: those that can be had first, then by their kind, then the cheapest."""
+def merits(offer: Terms) -> tuple[int, ...]:
+    """Those that can be had first, then by their kind, the cheapest and the fastest."""
     return (
         not offer.can_be_best,
         offer.stock is Stock.OUT_OF_STOCK,
@@ -68,12 +69,16 @@ def standing(offer: Terms) -> tuple[int, ...]:
         CONDITIONS.index(offer.condition),
         offer.total,
         offer.days,
-        -(offer.rating or 0),
-        offer.id,
     )
 
 
-def best_offer(offers: Sequence[Terms]) -> Verdict | None:
+def standing(offer: Terms, liking: int = 0) -> tuple[int, ...]:
+    """Sorts offers. `liking` is how well the shopper should like the offer's shop."""
+    return (*merits(offer), -liking, -(offer.rating or 0), offer.id)
+
+
+def best_offer(offers: Sequence[Terms], likings: Mapping[int, int] | None = None) -> Verdict | None:
+    """`likings` go by offer id. They choose only among equals, so the price is everyone's."""
     able = sorted((each for each in offers if each.can_be_best), key=standing)
     if not able:
         return None
@@ -88,7 +93,8 @@ def best_offer(offers: Sequence[Terms]) -> Verdict | None:
     ]
     if better := [each for each in near if _is_clearly_better_rated(each, cheapest)]:
         best = max(better, key=lambda each: each.rating or 0)
-        return Verdict(best, Reason.BETTER_RATED, best.total - cheapest.total)
+        verdict = Verdict(best, Reason.BETTER_RATED, best.total - cheapest.total)
+        return _to_taste(verdict, better, likings)
     if sooner := [
         each
         for each in near
@@ -96,8 +102,22 @@ def best_offer(offers: Sequence[Terms]) -> Verdict | None:
         and not _is_clearly_better_rated(cheapest, each)
     ]:
         best = min(sooner, key=lambda each: each.days)
-        return Verdict(best, Reason.FASTER, best.total - cheapest.total)
-    return Verdict(cheapest, _why_first(cheapest, near[0]) if near else Reason.LOWEST_PRICE)
+        return _to_taste(Verdict(best, Reason.FASTER, best.total - cheapest.total), sooner, likings)
+    verdict = Verdict(cheapest, _why_first(cheapest, near[0]) if near else Reason.LOWEST_PRICE)
+    return _to_taste(verdict, near, likings)
+
+
+def _to_taste(
+    verdict: Verdict, rivals: Sequence[Terms], likings: Mapping[int, int] | None
+) -> Verdict:
+    if not likings:
+        return verdict
+    equals = [each for each in rivals if merits(each) == merits(verdict.best)]
+    best = max([verdict.best, *equals], key=lambda each: likings.get(each.id, 0))
+    if best is verdict.best:
+        return verdict
+    reason = verdict.reason if verdict.extra else Reason.SAME_PRICE
+    return Verdict(best, reason, verdict.extra, is_personal=True)
 
 
 def _is_clearly_better_rated(one: Terms, other: Terms) -> bool:

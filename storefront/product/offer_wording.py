@@ -96,6 +96,8 @@ def reason(comparison: Comparison) -> str:
         return ""
     conditions = {each.offer.condition for each in comparison.offers}
     best, sentences = verdict.best, [_main_reason(verdict, is_mixed=len(conditions) > 1)]
+    if verdict.is_personal:
+        sentences.append(_("Your ratings of shops decided between equal offers."))
     cheaper = [
         each
         for each in comparison.offers

@@ -1,10 +1,12 @@
 """A product's offers, each in its shop's own words and pictures, with its delivery."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
+
+import numpy as np
 
 from catalog.attributes import likeness
 from catalog.cards import offer_order
@@ -12,9 +14,20 @@ from catalog.models import Listing, Offer
 from core.compiled import Slot
 from core.joint_query import Parts
 from core.locales import language
+from recommend.shops import expectation
+from recommend.steps import History
 from shops.delivery.zones import Destination
 from shops.models import DeliveryRule, mean_rating
-from storefront.product.best_offer import Stock, Terms, Verdict, best_offer, judged_rating, standing
+from storefront.front.directory import steady_stars
+from storefront.product.best_offer import (
+    Stock,
+    Terms,
+    Verdict,
+    best_offer,
+    judged_rating,
+    merits,
+    standing,
+)
 from storefront.product.delivery import Quote, quote
 
 Likeness = frozenset[tuple[str, str]]
@@ -140,11 +153,34 @@ def by_variant(offers: Sequence[ShownOffer]) -> dict[Likeness, list[ShownOffer]]
     return variants
 
 
-def compare(alike: Sequence[ShownOffer]) -> Comparison:
-    verdict = best_offer([each.terms for each in alike])
+def compare(alike: Sequence[ShownOffer], history: Callable[[], History]) -> Comparison:
+    """The shopper's history is asked for only if there is a tie to break."""
+    likings = _likings(alike, history)
+    verdict = best_offer([each.terms for each in alike], likings)
     best = verdict and verdict.best
-    ordered = sorted(alike, key=lambda each: (each.terms is not best, standing(each.terms)))
-    return Comparison(ordered, verdict)
+
+    def place(each: ShownOffer) -> tuple[bool, tuple[int, ...]]:
+        return each.terms is not best, standing(each.terms, likings.get(each.terms.id, 0))
+
+    return Comparison(sorted(alike, key=place), verdict)
+
+
+def _likings(alike: Sequence[ShownOffer], history: Callable[[], History]) -> dict[int, int]:
+    """By offer id, in tenths of a star, for each tie on which the shopper's ratings bear."""
+    equals = defaultdict(list)
+    for each in alike:
+        equals[merits(each.terms)].append(each.offer)
+    likings: dict[int, int] = {}
+    for tied in equals.values():
+        shops = [offer.shop for offer in tied]
+        if len(set(shops)) == 1 or not len(history().shop_steps):
+            continue
+        crowd = [steady_stars(each.shop__rating_sum, each.shop__rating_count) for each in tied]
+        expected = expectation(history(), np.array(shops), np.array(crowd))
+        if expected.is_personal:
+            tenths = (round(10 * stars) for stars in expected.stars.tolist())
+            likings.update(zip((offer.id for offer in tied), tenths, strict=True))
+    return likings
 
 
 def best_price_ids(alike: Sequence[ShownOffer]) -> set[int]:

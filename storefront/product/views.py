@@ -39,11 +39,12 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
     if not chosen and (specs or shop):
         chosen = best_fit(shown.offers, specs, shop)
     choice = choose(shown.offers, chosen)
-    comparison = compare(choice.offers)
+    lists = lists_for(request)
+    comparison = compare(choice.offers, lambda: lists.history)
     sought = chosen if chosen and chosen.offer.shop__slug == shop else None
     opening = 1 + (comparison.offers.index(sought) // _OFFERS_PER_PAGE if sought else 0)
     page = Paginator(comparison.offers, _OFFERS_PER_PAGE).get_page(request.GET.get("page", opening))
-    lists, forms = lists_for(request), AddForms(request)
+    forms = AddForms(request)
     best = comparison.offers[0] if comparison.verdict else None
     branch = lists.shelf.tree.branches.get(found.category_id or 0)
     photographer = _photographer(choice, chosen)

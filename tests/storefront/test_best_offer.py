@@ -91,6 +91,22 @@ def test_neither_order_nor_offers_that_cannot_be_had_change_the_best(offers, ran
         assert best_offer(able(offers)).best == verdict.best
 
 
+@thorough
+@given(offer_lists(), st.dictionaries(st.integers(0, 6), st.integers(10, 50)))
+def test_taste_chooses_only_among_offers_of_the_same_price_and_terms(offers, likings):
+    usual, own = best_offer(offers), best_offer(offers, likings)
+    assert (own == usual) != bool(own and own.is_personal)
+    if own != usual:
+        assert own.best._replace(id=0, rating=0) == usual.best._replace(id=0, rating=0)
+        assert likings[own.best.id] > likings.get(usual.best.id, 0)
+
+
+def test_taste_does_not_lend_one_shops_rating_to_a_dearer_offer():
+    offers = [offer(1, 1000), offer(2, 1010, rating=48), offer(3, 1010), offer(4, 1010, rating=46)]
+    assert best_offer(offers, {3: 50}).best.id == 2
+    assert best_offer(offers, {3: 50, 4: 40})[1:] == (Reason.BETTER_RATED, 10, True)
+
+
 def offer(id_, total, days=3, rating=40):
     return Terms(id_, total, "new", Stock.IN_STOCK, Reach.DELIVERS, days, rating)
 

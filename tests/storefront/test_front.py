@@ -31,7 +31,8 @@ def test_the_directory_lists_selling_shops_and_one_review_does_not_win(operator,
     open_shop(operator, "barred", status="suspended")
     operator.catalog("bare", [{**MUG, "price": ""}])
     page = client.get("/shops/")
-    assert shop_names(page) == shop_names(client.get("/")) == ["Proven", "Lucky", "Awful"]
+    assert shop_names(page) == ["Proven", "Lucky", "Awful"]
+    assert shop_names(client.get("/")) == ["Proven", "Lucky"]
     assert "★ 4.6" in page.text
     assert re.findall(r"Returns within (\d+) days", page.text) == ["45"]
     assert shop_names(client.get("/shops/?sort=name")) == ["Awful", "Lucky", "Proven"]
@@ -66,7 +67,7 @@ def test_the_directory_shows_each_shop_once_at_a_fixed_cost(operator, client, mo
     assert '<link rel="canonical" href="http://testserver/shops/?page=2">' in pages[1].text
     with counted_queries() as queries:
         client.get("/shops/")
-    assert len(queries) == 2
+    assert len(queries) == 3
 
 
 @pytest.mark.parametrize("page", ["2", "0", "-1", "²", "%00", "9" * 5000])
