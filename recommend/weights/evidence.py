@@ -68,7 +68,7 @@ class Evidence:
     def _rows(self, points: Ints) -> Ints:
         _, price, sentiment = self.levels[np.searchsorted(self.levels, points, "right") - 1].T
         tried = _tried(self.levels)
-        return np.searchsorted(tried[:, 1] * 101 + tried[:, 2], price * 101 + sentiment)
+        return np.asarray(np.searchsorted(tried[:, 1] * 101 + tried[:, 2], price * 101 + sentiment))
 
 
 def gather_evidence(cases: Sequence[Case], price: Floats, sentiment: Floats) -> Evidence:
