@@ -23,7 +23,7 @@ _WINDOW_DAYS = (7, 14, 28)
 _ENOUGH = 12
 _EARLIER_WINDOWS = 4
 _FEWEST_SHOPPERS = 3
-_SMALLEST_RISE = 2.0  # in standard deviations of the expected count
+_SMALLEST_RISE = 3.0  # in standard deviations of what chance gives
 _KEPT = 5000
 _CANDIDATES = 200
 
@@ -53,8 +53,9 @@ def _rising(steps: Array, window: float) -> Scores:
     lately, earlier = shoppers[:, 0], shoppers[:, 1:].sum(axis=1)
     # A product must outgrow both its own past and the store as a whole.
     growth = lately.sum() / earlier.sum() if earlier.any() else 0
-    expected = earlier * max(growth, 1 / windows)
-    rises: Floats = (lately - expected) / np.sqrt(expected + 1)
+    scale = max(growth, 1 / windows)
+    expected = earlier * scale
+    rises: Floats = (lately - expected) / np.sqrt(expected * (1 + scale) + 1)
     ids = np.flatnonzero((lately >= _FEWEST_SHOPPERS) & (rises >= _SMALLEST_RISE))
     return Scores(ids, rises[ids])
 
@@ -68,7 +69,9 @@ def _shoppers_by_window(steps: Array, end: float, window: float) -> Ints:
     cells = steps["item"][keen].astype(np.int64) * width + ages
     size = (int(steps["item"].max()) + 1) * width
     _, shoppers = np.unique(steps["shopper"][keen], return_inverse=True)
-    return np.bincount(np.unique(shoppers * size + cells) % size, minlength=size).reshape(-1, width)
+    keys = np.sort(shoppers * size + cells)  # many times quicker than `unique`
+    distinct = keys[np.diff(keys, prepend=-1) > 0]
+    return np.bincount(distinct % size, minlength=size).reshape(-1, width)
 
 
 def _opened(fitted: Fitted) -> Scores:
