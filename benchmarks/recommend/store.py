@@ -53,7 +53,7 @@ class Store:
 
     @property
     def target_ids(self) -> Ints:
-        return self.product_ids[self.split.targets]
+        return np.take(self.product_ids, self.split.targets.tolist())
 
     @cached_property
     def user_ids(self) -> list[int]:
