@@ -60,8 +60,7 @@ def rank(
     if personal:
         first, end = first // PAGE_SIZE * PAGE_SIZE, -(-end // PAGE_SIZE) * PAGE_SIZE
     if sort_by is None:
-        rest = merit(shelf)[ids] if weights == WEIGHTS else _merit_of(shelf, ids, weights)
-        sort_by = weights.relevance * relevance + (rest * relevance if is_match else rest)
+        sort_by = hybrid_scores(shelf, Scores(ids, relevance), weights, is_match=is_match)
     at = best_first(sort_by, end)[first:]
 
     own = personal(at) if personal else relevance[at]
@@ -73,6 +72,12 @@ def rank(
     columns = ids[at][order].tolist(), scores[order].tolist(), table.T[order].tolist()
     entries = [Entry(id_, score, Parts(*its)) for id_, score, its in zip(*columns, strict=True)]
     return Ranking(entries, len(ids))
+
+
+def hybrid_scores(shelf: Shelf, relevant: Scores, weights: Parts, *, is_match: bool) -> Floats:
+    ids, relevance = relevant
+    rest = merit(shelf)[ids] if weights == WEIGHTS else _merit_of(shelf, ids, weights)
+    return weights.relevance * relevance + (rest * relevance if is_match else rest)
 
 
 @lru_cache(maxsize=2)  # the present shelf, and the settled one

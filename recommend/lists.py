@@ -1,48 +1,57 @@
-"""The store's lists for one shopper: each finds its candidates, and `hybrid.rank` orders them."""
+"""The store's lists for one shopper.
+
+Each finds its candidates, and the hybrid score orders them. Suggestions also pass the rules in
+`rules/`; results of a search, a category or a shop do not, as they must hold every match.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from django.conf import settings
+from django.utils import timezone
 
 from catalog.models import Product
-from core.arrays import Floats, Ints, Mask, look_up, scaled_to_one
+from core.arrays import Floats, Ints, Mask, scaled_to_one
 from recommend.hybrid import PAGE_SIZE, Ranking, rank
 from recommend.live import recommender_for, taste_of
-from recommend.popular import (
-    most_popular,
-    popular_across_departments,
-    popularity,
-    softened,
-)
+from recommend.personal import Personal
+from recommend.popular import popularity, softened
 from recommend.ranker.taste import Taste
-from recommend.reasons import Reason, Why
+from recommend.reasons import Reason
+from recommend.rules.showing import Draw, Showing, Suggestions
+from recommend.similar import similar_products
 from recommend.steps import Act, History
-from recommend.weights.live import suggestion_weights
+from recommend.strangers import shown_to_a_stranger
 from search.live import Snapshot, live_catalog
-from search.neighbours import Scores, total
-from search.query import find
+from search.neighbours import Scores
+from shops.delivery.coverage import coverage_of
+from shops.delivery.zones import Destination
 
 # How far these can move a product that is relevant for another reason.
 TASTE_SHARE = 0.1
 POPULARITY_SHARE = 0.05
 # In a category or a shop, what being in stock counts for beside a popularity of up to 1.
 _HAVING_IT = 0.25
-_POPULAR_CANDIDATES = 200
-_SIMILAR_CANDIDATES = 50
 
 
 class Lists:
-    def __init__(self, history: History, catalog: Snapshot | None = None) -> None:
+    def __init__(
+        self,
+        history: History,
+        catalog: Snapshot | None = None,
+        *,
+        destination: Destination | None = None,
+    ) -> None:
         self.history = history
         self.catalog = catalog or live_catalog.get()
         self.shelf = self.catalog.shelf
         self._recommender = recommender_for(self.catalog)
+        self._destination = destination or Destination(settings.COUNTRY)
 
     @property
     def is_personal(self) -> bool:
-        return len(self.taste.leads.ids) > 0
+        return len(self.history.steps) > 0 and bool(self._personal)
 
     @property
     def has_popularity(self) -> bool:
@@ -58,36 +67,35 @@ class Lists:
         without: Sequence[int] | Ints = (),
     ) -> Ranking:
         """A window on any list of suggestions, by the hybrid score and the rules of all lists."""
-        ids, at = np.unique(candidates.ids, return_index=True)
-        unwanted = np.append(self.history.having(Act.DISMISS), without)
-        keep = look_up(self.shelf.buyable, ids) & ~np.isin(ids, unwanted)
-        kept = Scores(ids[keep], candidates.values[at[keep]])
-        ranking = rank(self.shelf, kept, limit=limit, offset=offset, weights=suggestion_weights())
-        whys = reasons(np.array([entry.product_id for entry in ranking.entries], np.int64))
-        pairs = zip(ranking.entries, whys, strict=True)
-        return Ranking([replace(entry, reason=why) for entry, why in pairs], ranking.total)
+        return self._showing.shown(Suggestions(candidates, reasons), without).window(limit, offset)
 
-    def for_you(self, *, limit: int, offset: int = 0) -> Ranking:
+    def for_you(
+        self, *, limit: int, offset: int = 0, without: Sequence[int] | Ints = ()
+    ) -> Ranking:
         """What can be bought now and is new to the shopper. A stranger gets what is popular."""
-        seen = self.history.seen
-        if not self.is_personal:
-            ids, interest = popular_across_departments(self._recommender, self.shelf.settled)
-            new = ~np.isin(ids, seen) & self.shelf.buyable[ids]
-            found = Scores(ids[new], interest[new])
-            return self.shown(found, self._plain_reasons, limit=limit, offset=offset)
-        wanted = max(_POPULAR_CANDIDATES, offset + limit) + len(seen)
-        popular = most_popular(self._recommender, self.shelf.settled)[:wanted]
-        ids = np.sort(
-            np.concatenate([self.taste.leads.ids, popular[self.taste.leads.at(popular) == 0]])
-        )
-        ids = ids[look_up(self.shelf.buyable, ids) & ~np.isin(ids, seen)]
-        return self._recommended(ids, limit, offset)
+        if self.is_personal:
+            shown = self._showing.shown(self._personal.everywhere(), without)
+        else:
+            shown = shown_to_a_stranger(self._showing, np.append(self.history.seen, without))
+        return shown.window(limit, offset)
 
-    def for_you_among(self, ids: Ints, *, limit: int) -> Ranking:
+    def for_you_among(
+        self, ids: Ints, *, limit: int, without: Sequence[int] | Ints = ()
+    ) -> Ranking:
         """Where the shopper's history leads, among these products, whose ids must ascend."""
-        leads = self.taste.leads.ids[~np.isin(self.taste.leads.ids, self.history.seen)]
-        leads = leads[Scores(ids, np.ones(len(ids), bool)).at(leads) > 0]
-        return self._recommended(leads[self.shelf.buyable[leads]], limit, 0)
+        if not self.is_personal:
+            return Ranking([], 0)
+        return self._showing.shown(self._personal.among(ids), without).window(limit)
+
+    def similar_to(self, product: Product, *, limit: int, offset: int = 0) -> Ranking:
+        """Nudged as search results are. Its draw is by product and day, and the same for all."""
+        similar = similar_products(self.catalog, self._recommender, product.id)
+        ids, relevance = similar.likeness.ids, self._nudged_by_popularity(similar.likeness)
+        if self._has_taste and len(ids):
+            relevance = _nudged(relevance, self._taste(ids), TASTE_SHARE)
+        draw = Draw(similar.likeness.values, product.id * 2**20 + timezone.now().toordinal())
+        found = Suggestions(Scores(ids, relevance), similar.reasons, draw, is_match=True)
+        return self._showing.shown(found, [product.id]).window(limit, offset)
 
     def browsing(self, ids: Ints, in_stock: Mask, *, limit: int, offset: int = 0) -> Ranking:
         """A category's or a shop's products: popularity fills each page, and taste orders it."""
@@ -100,18 +108,16 @@ class Lists:
             Scores(ids, (self._popularity[ids] + np.float32(_HAVING_IT)) * in_stock),
             limit=limit,
             offset=offset,
-            personal=to_taste if self.is_personal else None,
+            personal=to_taste if self._has_taste else None,
         )
 
     def matching(self, found: Scores, *, limit: int, offset: int = 0) -> Ranking:
-        """Products that a search or a likeness has found, nudged by popularity and taste."""
+        """Products that a search has found, nudged by popularity and taste."""
         ids = found.ids
-        nudge = 1 - POPULARITY_SHARE + POPULARITY_SHARE * scaled_to_one(self._popularity[ids])
-        relevance = scaled_to_one(found.values * nudge)
+        relevance = self._nudged_by_popularity(found)
 
         def to_taste(at: Ints) -> Floats:
-            taste = self._page_taste(ids, at)
-            return np.asarray(relevance[at] * (1 - TASTE_SHARE + TASTE_SHARE * taste))
+            return _nudged(relevance[at], self._page_taste(ids, at), TASTE_SHARE)
 
         return rank(
             self.shelf,
@@ -119,28 +125,26 @@ class Lists:
             limit=limit,
             offset=offset,
             is_match=True,
-            personal=to_taste if self.is_personal else None,
+            personal=to_taste if self._has_taste else None,
         )
-
-    def similar_to(self, product: Product, *, limit: int, offset: int = 0) -> Ranking:
-        """Alike in text, and more so if the same shoppers chose both."""
-        text = self.catalog.base.similar.row(product.id)
-        if not len(text.ids) or self.catalog.is_reworded(product.id):  # newer than the model
-            ids, values = find(self.catalog.index, product.title, weakest_share=0).scores
-            text = Scores(ids, values * (ids != product.id)).best(_SIMILAR_CANDIDATES)
-        chosen = self._recommender.together.row(product.id)
-        ids, likeness = total(
-            [
-                Scores(text.ids, scaled_to_one(text.values)),
-                Scores(chosen.ids, 0.25 * scaled_to_one(chosen.values)),
-            ]
-        )
-        keep = look_up(self.shelf.buyable, ids) & (ids != product.id)
-        return self.matching(Scores(ids[keep], likeness[keep]), limit=limit, offset=offset)
 
     @cached_property
     def taste(self) -> Taste:
         return taste_of(self.history, self.catalog)
+
+    @property
+    def _has_taste(self) -> bool:
+        return len(self.history.steps) > 0 and len(self.taste.leads.ids) > 0
+
+    @cached_property
+    def _showing(self) -> Showing:
+        steps = self.history.steps
+        dismissed = steps["item"][steps["act"] == Act.DISMISS]
+        return Showing(self.catalog, self._recommender, coverage_of(self._destination), dismissed)
+
+    @cached_property
+    def _personal(self) -> Personal:
+        return Personal(self._showing, self.history, self.taste)
 
     @cached_property
     def _popularity(self) -> Floats:
@@ -154,9 +158,10 @@ class Lists:
         pages = np.split(ids[at], range(PAGE_SIZE, len(at), PAGE_SIZE))
         return np.concatenate(list(map(self._taste, pages)))
 
-    def _recommended(self, ids: Ints, limit: int, offset: int) -> Ranking:
-        taste = np.where(self.shelf.buyable[ids], self._taste(ids), 0.0)
-        return self.shown(Scores(ids, taste), self.taste.reasons, limit=limit, offset=offset)
+    def _nudged_by_popularity(self, found: Scores) -> Floats:
+        popular = scaled_to_one(self._popularity.take(found.ids, mode="clip"))
+        return scaled_to_one(_nudged(found.values, popular, POPULARITY_SHARE))
 
-    def _plain_reasons(self, ids: Ints) -> list[Reason]:
-        return [Reason(Why.POPULAR if its else Why.DISCOVER) for its in self._popularity[ids]]
+
+def _nudged(relevance: Floats, by: Floats, share: float) -> Floats:
+    return np.asarray(relevance * (1 - share + share * by))

@@ -16,7 +16,8 @@ from shops.delivery.zones import Destination
 
 
 def lists_for(request: HttpRequest) -> Lists:
-    return Lists(shopper_history(request.user.pk, read_trail(request)))
+    history = shopper_history(request.user.pk, read_trail(request))
+    return Lists(history, destination=destination_of(request))
 
 
 def lists_for_search(request: HttpRequest) -> Lists:

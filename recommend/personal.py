@@ -1,0 +1,131 @@
+"""The candidates for a shopper with a history: where it leads, also among the latest uploads."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from django.utils import timezone
+
+from core.arrays import Ints, scaled_to_one
+from recommend.popular import softened
+from recommend.ranker.taste import Taste
+from recommend.reasons import Reason, Why
+from recommend.rules.groups import is_among
+from recommend.rules.showing import Draw, Showing, Suggestions
+from recommend.rules.unlinked import is_unlinked, unlinked_in
+from recommend.steps import Act, History
+from recommend.strangers import plain_reasons, popular_across_shops
+from search.neighbours import Scores
+
+# Uploads are found from this many of the shopper's latest products. Each older one counts less.
+_SOURCES = 5
+_FADING = 0.75
+# An upload's relevance, for a likeness of 1 to the latest. The best of the model's leads has 1.
+_UPLOAD_RELEVANCE = 1.0
+_LEAST_LIKENESS = 0.15
+_UPLOADS_OF_A_SOURCE = 20
+# What is merely popular fills the list up, from this share of the weakest lead's relevance down.
+_FILLER = 0.9
+_DISLIKED_STARS = 2
+
+
+class Personal:
+    def __init__(self, showing: Showing, history: History, taste: Taste) -> None:
+        self._showing, self._history, self._taste = showing, history, taste
+        self._unlinked = unlinked_in(showing.catalog)
+        self._by_text = self._text_leads() if self._unlinked else {}
+
+    def __bool__(self) -> bool:
+        return len(self._taste.leads.ids) > 0 or bool(self._by_text)
+
+    def everywhere(self) -> Suggestions:
+        """Its leads, then what is popular. Only leads take part in the draw."""
+        catalog, (ids, relevance) = self._showing.catalog, self._leads
+        popular = popular_across_shops(
+            self._showing.recommender, catalog.base, catalog.shelf.settled
+        )
+        is_new = ~is_among(popular.ids, np.concatenate([ids, self._history.seen]))
+        fillers = popular.values[is_new] * (_FILLER * relevance.min(initial=1))
+        candidates = Scores(np.append(ids, popular.ids[is_new]), np.append(relevance, fillers))
+        fits = np.append(relevance, np.zeros(len(fillers)))
+        return Suggestions(candidates, self._reasons, Draw(fits, self._seed))
+
+    def among(self, ascending_ids: Ints) -> Suggestions:
+        ids, relevance = self._leads
+        if len(ascending_ids):
+            places = ascending_ids.searchsorted(ids.astype(ascending_ids.dtype))
+            keep = ascending_ids.take(places, mode="clip") == ids
+        else:
+            keep = np.zeros(len(ids), bool)
+        found = Scores(ids[keep], relevance[keep])
+        return Suggestions(found, self._reasons, Draw(found.values, self._seed))
+
+    @cached_property
+    def _leads(self) -> Scores:
+        ids, relevance = self._taste.leads.ids, softened(self._taste.leads.values)
+        if not self._by_text:
+            return Scores(ids, relevance)
+        # What came before a view of an upload is older news, though the model cannot know it.
+        is_known = [not is_unlinked(self._showing.catalog, id_) for id_, _ in self._sources]
+        relevance *= _FADING ** [*is_known, True].index(True)
+        others = np.fromiter(self._by_text, np.intp)
+        by_text = np.array([value for value, _ in self._by_text.values()])
+        keep = ~is_among(ids, others)
+        best = np.maximum(by_text, Scores(ids, relevance).at(others))
+        return Scores(np.append(ids[keep], others), np.append(relevance[keep], best))
+
+    def _text_leads(self) -> dict[int, tuple[float, Reason]]:
+        leads: dict[int, tuple[float, Reason]] = {}
+        seen = set(self._history.seen.tolist())
+        for age, (source, act) in enumerate(self._sources):
+            if is_unlinked(self._showing.catalog, source):
+                ids, likeness = self._unlinked.neighbours(source)
+                values = np.sqrt(scaled_to_one(likeness))
+            else:
+                ids, likeness = (
+                    each[:_UPLOADS_OF_A_SOURCE] for each in self._unlinked.like(source)
+                )
+                values = _UPLOAD_RELEVANCE * likeness
+            reason = Reason(Why.SEARCHED) if act == Act.SEARCH else Reason(Why.SIMILAR, source)
+            count = np.count_nonzero(likeness >= _LEAST_LIKENESS)
+            for id_, value in zip(
+                ids[:count].tolist(), (values * _FADING**age).tolist(), strict=False
+            ):
+                if id_ not in seen and (id_ not in leads or value > leads[id_][0]):
+                    leads[id_] = value, reason
+        return leads
+
+    @cached_property
+    def _sources(self) -> list[tuple[int, int]]:
+        return list(islice(self._liked(), _SOURCES))
+
+    def _liked(self) -> Iterator[tuple[int, int]]:
+        """Products with their latest act, newest first, less those the shopper turned against."""
+        steps = self._history.steps
+        acts = steps["act"]
+        against = (acts == Act.DISMISS) | (acts == Act.RETURN) | (steps["stars"] <= _DISLIKED_STARS)
+        passed = set(steps["item"][against].tolist())
+        for id_, act in zip(steps["item"][::-1].tolist(), acts[::-1].tolist(), strict=True):
+            if id_ not in passed:
+                passed.add(id_)
+                yield id_, act
+
+    def _reasons(self, ids: Ints) -> list[Reason]:
+        is_lead = self._taste.leads.at(ids) > 0
+        of_leads = iter(self._taste.reasons(ids[is_lead]) if is_lead.any() else ())
+        plain = iter(
+            () if is_lead.all() else plain_reasons(self._showing.recommender, ids[~is_lead])
+        )
+        reasons = [next(of_leads if it_is else plain) for it_is in is_lead.tolist()]
+        return [
+            self._by_text[id_][1] if id_ in self._by_text else reason
+            for id_, reason in zip(ids.tolist(), reasons, strict=True)
+        ]
+
+    @property
+    def _seed(self) -> int:
+        """One for each shopper and day. A guest is told apart by the first thing they opened."""
+        steps = self._history.steps
+        shopper = max(int(steps["shopper"].max()), 0) or -int(steps["item"][0])
+        return shopper * 2**20 + timezone.now().toordinal()

@@ -1,0 +1,72 @@
+"""Which shops have each product in stock."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from core.arrays import Ints, Mask
+from search.base import Base
+from search.links import Pairs
+from search.neighbours import spans
+from search.shelf import Shelf
+from shops.delivery.coverage import Coverage
+
+
+@dataclass(frozen=True, eq=False)
+class Stockists:
+    cheapest: Ints  # by product id, the shop that its card names; 0 if none has it
+    others: Pairs  # the dearer ones, by ascending product
+
+    @classmethod
+    def of(cls, offers: Pairs, size: int) -> "Stockists":
+        offers = offers.only(offers.notes["in_stock"] if len(offers.notes) else offers.products)
+        cheapest = np.zeros(size, np.int32)
+        cheapest[offers.products] = offers.numbers
+        shared = offers.only(np.bincount(offers.products)[offers.products] > 1)
+        if not len(shared.products):
+            return cls(cheapest, Pairs())
+        shared = shared.only(np.lexsort([shared.notes["price"], shared.products]))
+        is_first = np.diff(shared.products, prepend=-1) > 0
+        cheapest[shared.products[is_first]] = shared.numbers[is_first]
+        return cls(cheapest, shared.only(~is_first))
+
+    def reach(self, ids: Ints, coverage: Coverage) -> Mask:
+        """Whether a shop that has each of these delivers to the shopper."""
+        reach = _reach(self.cheapest[ids], coverage)
+        if not reach.all():
+            at, products = np.flatnonzero(~reach), self.others.products
+            far = ids[at].astype(products.dtype)
+            starts = products.searchsorted(far)
+            lengths = products.searchsorted(far, "right") - starts
+            others = self.others.numbers[spans(starts, lengths)]
+            reach[at.repeat(lengths)[_reach(others, coverage)]] = True
+        return reach
+
+
+def _reach(shops: Ints, coverage: Coverage) -> Mask:
+    reach = np.ones(len(shops), bool)
+    for shop in set(shops.tolist()):
+        if not coverage.reaches(shop):
+            reach[shops == shop] = False
+    return reach
+
+
+@lru_cache(maxsize=2)  # the present shelf, and the settled one
+def stockists_of(base: Base, shelf: Shelf) -> Stockists:
+    stored, changed = _stored(base), shelf.shops.replaced
+    if not len(changed):
+        return stored
+    newer = Stockists.of(shelf.shops.newer, len(shelf.rows))
+    is_kept = np.ones(len(stored.cheapest), bool)
+    is_kept[changed[changed < len(is_kept)]] = False
+    newer.cheapest[: len(is_kept)] += stored.cheapest * is_kept
+    others = stored.others.only(is_kept[stored.others.products]) + newer.others
+    return Stockists(newer.cheapest, others.only(others.products.argsort(kind="stable")))
+
+
+@lru_cache(maxsize=1)
+def _stored(base: Base) -> Stockists:
+    links = base.shelf.shops
+    offers = links.having(np.arange(len(links.holder_starts) - 1))
+    return Stockists.of(offers, len(base.shelf.rows))
