@@ -12,6 +12,8 @@ from recommend.lists import Lists
 from recommend.live import recommender_for
 from recommend.popular import most_popular, softened
 from recommend.ranker.recommender import Recommender
+from recommend.reasons import Reason
+from recommend.strangers import plain_reasons
 from search.neighbours import Scores
 from search.shelf import Shelf
 
@@ -24,12 +26,18 @@ def is_in(category: Branch, shelf: Shelf, ids: Ints) -> Mask:
 
 def for_you_in(lists: Lists, category: Branch, *, limit: int, offset: int = 0) -> Ranking:
     """Where the history leads in the category, and what is popular there."""
-    leads = lists.taste.leads.ids
-    popular = _popular_in(recommender_for(lists.catalog), lists.shelf.settled)(category)
-    ids = np.union1d(leads, popular)
+    taste, recommender = lists.taste, recommender_for(lists.catalog)
+    ids = np.union1d(taste.leads.ids, _popular_in(recommender, lists.shelf.settled)(category))
     ids = ids[is_in(category, lists.shelf, ids) & ~np.isin(ids, lists.history.seen)]
-    found = Scores(ids, softened(lists.taste.of(ids)))
-    return lists.shown(found, lists.taste.reasons, limit=limit, offset=offset)
+
+    def reasons(shown: Ints) -> list[Reason]:
+        leads = shown[taste.leads.at(shown) > 0]
+        own = dict(zip(leads.tolist(), taste.reasons(leads), strict=True)) if len(leads) else {}
+        pairs = zip(shown.tolist(), plain_reasons(recommender, shown), strict=True)
+        return [own.get(id_, plain) for id_, plain in pairs]
+
+    interest = taste.of(ids) if len(taste.leads.ids) else look_up(recommender.trend, ids)
+    return lists.shown(Scores(ids, softened(interest)), reasons, limit=limit, offset=offset)
 
 
 @lru_cache(maxsize=1)

@@ -99,11 +99,15 @@ class Viewpoint:
         """`titles` are those of public products. A reason that rests on another is not given."""
         why, named = reason.why, reason.product_id
         if why not in _NAMING:
-            return _plain(why, language())
+            return _plain(why, self._language)
         if not titles.get(named):
-            return _plain(Why.DISCOVER, language())
+            return _plain(Why.DISCOVER, self._language)
         tie = _Tie.THIS_PAGE if named == self.page_product_id else self._ties.get(named)
-        return _naming(why, tie or _Tie.UNKNOWN, named, titles[named], language())
+        return _naming(why, tie or _Tie.UNKNOWN, named, titles[named], self._language)
+
+    @cached_property
+    def _language(self) -> str:
+        return language()
 
     @cached_property
     def _ties(self) -> dict[int, _Tie]:

@@ -149,9 +149,10 @@ def _recommended(listing: Listing, shown: Ranking) -> Ranking:
         return _NOTHING
     if not shown.total:
         return lists.for_you(limit=_INSTEAD)
+    on_page = [entry.product_id for entry in shown.entries]
     if listing.category:
-        found = lists.for_you_among(listing.answer.scores.ids, limit=PAGE_SIZE + _BESIDE)
-    else:
-        found = lists.for_you(limit=PAGE_SIZE + _BESIDE)
-    on_page = {entry.product_id for entry in shown.entries}
+        return lists.for_you_among(listing.answer.scores.ids, limit=_BESIDE, without=on_page)
+    if lists.is_personal:
+        return lists.for_you(limit=_BESIDE, without=on_page)
+    found = lists.for_you(limit=PAGE_SIZE + _BESIDE)  # whole, as all strangers share that list
     return Ranking([each for each in found.entries if each.product_id not in on_page][:_BESIDE], 0)
