@@ -30,9 +30,10 @@ def _sentiment_without(steps: Array, shelf: Shelf) -> Floats:
     """A target's own review, usually a good one, would make sentiment seem to foretell it."""
     size = len(shelf.rows)
     reviews = steps[(steps["act"] == Act.REVIEW) & (steps["item"] < size)]
-    by_stars = (reviews["stars"] - 3) / 2
-    polarity = np.where(np.isnan(reviews["polarity"]), by_stars, reviews["polarity"])
-    items, polarity = reviews["item"][~np.isnan(polarity)], polarity[~np.isnan(polarity)]
+    # On the shelf, a review counts as the mean of its stars and its text.
+    opinions = np.stack([(reviews["stars"] - 3) / 2, reviews["polarity"]])
+    has_any = ~np.isnan(opinions).all(axis=0)
+    items, polarity = reviews["item"][has_any], np.nanmean(opinions[:, has_any], axis=0)
     counts = (shelf.rows["opinion_count"] - np.bincount(items, minlength=size)).clip(min=0)
     sums = shelf.rows["polarity_sum"] - np.bincount(items, polarity, size)
     return sentiment_part(sums.clip(-counts, counts), counts)

@@ -8,10 +8,12 @@ from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from activity.browsing import RECENT_VIEWS
 from activity.queries import DAYS_KEPT
+from activity.trail import DAYS_IN_BROWSER
 from recommend.hybrid import WEIGHTS
 from recommend.lists import POPULARITY_SHARE, TASTE_SHARE
+from recommend.rules.arranging import RULES, RUN
+from recommend.weights.live import suggestion_weights
 from search.live import live_catalog
 from storefront.departments import Outline
 from storefront.front.directory import (
@@ -56,7 +58,10 @@ def ranking(request: HttpRequest) -> HttpResponse:
         "price_and_reviews": WEIGHTS.price + WEIGHTS.sentiment,
         "popularity_share": POPULARITY_SHARE,
         "taste": TASTE_SHARE,
-        "recent_views": RECENT_VIEWS,
+        "learned": suggestion_weights(),
+        "most_of_a_shop": RULES.most_of_a_shop,
+        "run": RUN,
+        "cookie_days": DAYS_IN_BROWSER,
         "query_days": DAYS_KEPT,
         "prior_ratings": PRIOR_RATINGS,
         "prior_stars": PRIOR_STARS,

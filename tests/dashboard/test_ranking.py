@@ -38,6 +38,13 @@ def test_new_bounds_move_the_weights_at_once(client, typed):
     assert shown_weights(client) == ["77", "16", "7"]
 
 
+def test_shoppers_are_told_the_weights_in_force(client):
+    client.post(PAGE, FORM | {"price_least": 16})
+    search, _, suggestions = client.get("/ranking/").text.partition('id="lists"')
+    assert re.findall(r"Counts? for (\d+)%", suggestions) == ["77", "16", "7"]
+    assert re.findall(r"Counts? for up to (\d+)%", search) == ["10", "10"]
+
+
 def test_the_usual_bounds_can_be_restored(client):
     client.post(PAGE, FORM | {"price_least": 16})
     assert "Restore the usual bounds" in client.get(PAGE).text

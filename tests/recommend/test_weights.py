@@ -129,7 +129,7 @@ def test_a_targets_own_review_is_no_sign_that_reviews_matter(operator):
     rows = [{"id": at, "shop": "a", "sku": n, "rating": 5} for at, n in enumerate(chosen)]
     operator.load("reviews", rows)
     their_reviews = steps_of(ids[chosen], Act.REVIEW, 0)
-    their_reviews["stars"], their_reviews["polarity"] = 5, 1
+    their_reviews["stars"] = 5
     chance = np.random.default_rng(0)
     cases = [Case(Scores(ids, chance.random(len(ids))), target) for target in ids[chosen]]
 
