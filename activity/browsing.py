@@ -16,8 +16,7 @@ from django.http import HttpRequest
 from activity.buffering import WriteBuffer
 from activity.events import NewEvent, history_write, store_events
 from activity.models import Event
-from activity.trail import Mark, Trail, keep_trail
-from activity.trail import read_trail as read_trail
+from activity.trail import Mark, Trail, keep_trail, read_trail
 from catalog.models import Listing
 from core.bulk import among, batches
 from shops.models import Membership
@@ -119,8 +118,8 @@ def _as_events(noted: Sequence[Noted]) -> list[NewEvent]:
     """Less what a shop's own team does with its products, which says nothing of shoppers."""
     team = Membership.objects.filter(user__in=among({each.user_id or 0 for each in noted}))
     shops_of: dict[int | None, set[int]] = {}
-    for user_id, shop_id in team.values_list("user", "shop"):
-        shops_of.setdefault(user_id, set()).add(shop_id)
+    for member_id, shop_id in team.values_list("user", "shop"):
+        shops_of.setdefault(member_id, set()).add(shop_id)
     products = {mark.product_id for each in noted for mark in each.marks}
     listings = Listing.objects.filter(product__in=among(products)).order_by("id")
     first: dict[int, int] = {}
@@ -129,10 +128,10 @@ def _as_events(noted: Sequence[Noted]) -> list[NewEvent]:
         first.setdefault(product_id, listing_id)
         sellers.setdefault(product_id, set()).add(shop_id)
     events = (
-        NewEvent(user_id, moment_of(mark), listing_id, mark.kind, "", visitor)
+        NewEvent(user_id, moment_of(mark), listing, mark.kind, "", visitor)
         for user_id, visitor, marks in noted
         for mark in marks
-        if (listing_id := mark.listing_id or first.get(mark.product_id))
+        if (listing := mark.listing_id or first.get(mark.product_id))
         and sellers.get(mark.product_id, set()).isdisjoint(shops_of.get(user_id, ()))
     )
     return list(dict.fromkeys(events))  # two tabs may hand in one first view

@@ -60,7 +60,7 @@ def store_events(events: Iterable[NewEvent], begun: datetime | None = None) -> i
     return insert_rows(Event, NewEvent._fields, events, unique=NewEvent._fields[:-1])
 
 
-def _closed_until(model: type[User | Guest], ids: set[int]) -> dict[int | None, datetime]:
+def _closed_until(model: type[User | Guest], ids: set[int]) -> dict[int | None, datetime | None]:
     if not ids:
         return {}
     chosen = Q(personalisation=False) | Q(history_cleared__isnull=False)

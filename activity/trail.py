@@ -1,4 +1,4 @@
-"""The signed cookie in which a shopper's newest steps travel until, and after, they are stored."""
+"""The signed cookie in which a shopper's newest steps travel until they are stored."""
 
 import secrets
 from dataclasses import dataclass, replace
@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import base36_to_int, int_to_base36
 
 from accounts.models import User
-from activity.models import Event
 from core.middleware import View
 from core.origin import is_https
 
@@ -24,7 +23,7 @@ class Mark(NamedTuple):
     kind: int
     product_id: int
     listing_id: int  # 0 for any of the product's
-    milliseconds: int  # since 1970; 0 if not known
+    milliseconds: int  # since 1970
 
 
 @dataclass(frozen=True)
@@ -35,12 +34,6 @@ class Trail:
     unstored: int = 0  # so many of the newest marks wait for the cookie to come back
     marks: tuple[Mark, ...] = ()  # oldest first
     is_new: bool = False  # the browser has sent no cookie
-
-    @property
-    def product_ids(self) -> tuple[int, ...]:
-        """Those recently viewed, newest first."""
-        viewed = (each.product_id for each in self.marks[::-1] if each.kind == Event.Kind.VIEW)
-        return tuple(viewed) if self.is_on else ()
 
 
 def read_trail(request: HttpRequest) -> Trail:
@@ -100,9 +93,8 @@ def _encoded(trail: Trail) -> str:
 
 
 def _decoded(text: str) -> Trail:
-    if "." in text:  # the form that holds only views, with no times
-        visitor, _listing, *viewed = map(int, text.split("."))
-        return Trail(visitor, marks=tuple(Mark(Event.Kind.VIEW, id_, 0, 0) for id_ in viewed[::-1]))
+    if "." in text:  # the earlier form, whose views are stored already
+        return Trail(int(text.partition(".")[0]))
     head, *marks = (map(base36_to_int, each.split("-")) for each in text.split("_"))
     visitor, is_on, has_hidden, unstored = head
     return Trail(visitor, bool(is_on), bool(has_hidden), unstored, tuple(Mark(*e) for e in marks))

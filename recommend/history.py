@@ -91,26 +91,19 @@ def _rows(user_id: int | None, trail: Trail | None) -> tuple[int, list[Any]]:
 
 
 def _events(*more: str) -> Rows:
+    item = Coalesce("listing__product", 0, output_field=BigIntegerField())
     return Event.every_kind.order_by("-time", "-id").values_list(
-        *(
-            "id",
-            Coalesce("listing__product", 0, output_field=BigIntegerField()),
-            Milliseconds("time"),
-            "kind",
-        ),
-        *(NO_NUMBER, NO_NUMBER.copy(), "order", *more),
+        "id", item, Milliseconds("time"), "kind", NO_NUMBER, NO_NUMBER.copy(), "order", *more
     )
 
 
 def _reviews(*more: str) -> Rows:
     """One of a shop has minus the shop's id for its item."""
     reviews = heeded_reviews().exclude(listing__isnull=False, listing__product=None)
+    item = Coalesce("listing__product", -F("shop"), output_field=BigIntegerField())
+    id_, time = F("id") + _REVIEW_IDS, Milliseconds("time")
     return reviews.order_by(F("time").desc(nulls_last=True), "-id").values_list(
-        *(
-            F("id") + _REVIEW_IDS,
-            Coalesce("listing__product", -F("shop"), output_field=BigIntegerField()),
-        ),
-        *(Milliseconds("time"), REVIEW, "rating", POLARITY, _NO_ORDER, *more),
+        id_, item, time, REVIEW, "rating", POLARITY, _NO_ORDER, *more
     )
 
 
@@ -135,7 +128,7 @@ def _unstored(marks: Sequence[Mark], rows: Sequence[Any]) -> list[Any]:
     return [
         (_UNSTORED_IDS + at, product_id, milliseconds, kind, None, None, "")
         for at, (kind, product_id, _listing, milliseconds) in enumerate(marks)
-        if milliseconds and milliseconds not in stored
+        if milliseconds not in stored
     ]
 
 

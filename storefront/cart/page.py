@@ -10,11 +10,11 @@ from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from activity.browsing import read_trail
 from core.money import store_currency
 from orders.cart.contents import Cart
 from orders.cart.storage import read_cart
 from orders.checkout.quoting import Problem, Quote, QuotedPart, quote
+from recommend.steps import Act
 from shops.delivery.destination import destination_of
 from shops.delivery.zones import Destination
 from storefront.cards import Card, card_lists, unranked
@@ -124,6 +124,7 @@ def _removed(request: HttpRequest, held: Cart) -> Any:
 
 
 def _ideas(request: HttpRequest) -> dict[str, Any]:
-    lists, trail = lists_for(request), unranked(read_trail(request).product_ids[:_SUGGESTIONS])
+    lists = lists_for(request)
+    trail = unranked(lists.history.having(Act.VIEW)[:_SUGGESTIONS].tolist())
     for_you, viewed = card_lists(lists.for_you(limit=_SUGGESTIONS), trail)
     return {"cards": for_you, "viewed": viewed, "is_personal": lists.is_personal}

@@ -20,6 +20,7 @@ class Remembered(NamedTuple):
 
 
 class Named(NamedTuple):
+    id: int
     title: str  # empty for a product that has been withdrawn
     url: str | None
     picture: str | None
@@ -44,7 +45,7 @@ def remembered(request: HttpRequest) -> tuple[list[Remembered], int]:
 def names_of(steps: list[Remembered]) -> dict[int, Named]:
     ids = {each.product_id for each in steps}
     rows = Product.objects.filter(id__in=among(ids)).exclude(title="")
-    return dict.fromkeys(ids, Named("", None, None)) | {
-        id_: Named(title, product_url(id_, title), picture_url(picture, "small"))
+    return {id_: Named(id_, "", None, None) for id_ in ids} | {
+        id_: Named(id_, title, product_url(id_, title), picture_url(picture, "small"))
         for id_, title, picture in rows.values_list("id", "title", "picture")
     }

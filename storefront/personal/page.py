@@ -1,7 +1,7 @@
 """The page on which a shopper sees what is remembered of them, and decides about it."""
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
@@ -13,7 +13,7 @@ from recommend.steps import Act
 from storefront.personal.memory import names_of, remembered
 
 _SHOWN_OF_EACH = 5
-_HIDDEN_PER_PAGE = 12
+_PER_PAGE = 12
 _HEADINGS = {
     Act.VIEW: gettext_lazy("You viewed"),
     Act.SEARCH: gettext_lazy("Your searches found"),
@@ -29,20 +29,42 @@ _HEADINGS = {
 def personalisation(request: HttpRequest) -> HttpResponse:
     steps, shops_rated = remembered(request)
     by_act = {act: [each for each in steps if each.act == act] for act in Act}
-    page = Paginator(by_act[Act.DISMISS], _HIDDEN_PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(by_act[Act.DISMISS], _PER_PAGE).get_page(request.GET.get("page"))
     shown = {act: by_act[act][:_SHOWN_OF_EACH] for act in _HEADINGS if by_act[act]}
     names = names_of([*page, *(each for own in shown.values() for each in own)])
     groups = [
-        (_HEADINGS[act], [names[each.product_id] for each in own], len(by_act[act]) - len(own))
+        (
+            act.name.lower(),
+            _HEADINGS[act],
+            [names[each.product_id] for each in own],
+            len(by_act[act]) - len(own),
+        )
         for act, own in shown.items()
     ]
     context = {
         "is_on": read_trail(request).is_on,
         "groups": groups,
         "shops_rated": shops_rated,
-        "hidden": [(each.product_id, names[each.product_id]) for each in page],
+        "hidden": [names[each.product_id] for each in page],
         "number": page.number,
         "pages": page.paginator.num_pages,
         "minutes": MINUTES_CARRIED_OVER,
     }
     return render(request, "storefront/personal/personalisation.html", context)
+
+
+@never_cache
+@require_safe
+def remembered_of_act(request: HttpRequest, name: str) -> HttpResponse:
+    if (act := next((each for each in _HEADINGS if each.name.lower() == name), None)) is None:
+        raise Http404
+    steps = [each for each in remembered(request)[0] if each.act == act]
+    page = Paginator(steps, _PER_PAGE).get_page(request.GET.get("page"))
+    names = names_of(list(page))
+    context = {
+        "heading": _HEADINGS[act],
+        "rows": [(names[each.product_id], each.time) for each in page],
+        "number": page.number,
+        "pages": page.paginator.num_pages,
+    }
+    return render(request, "storefront/personal/remembered.html", context)

@@ -4,6 +4,7 @@ from storefront.personal import api, changes, page
 
 urlpatterns = [
     path("personalisation/", page.personalisation, name="personalisation"),
+    path("personalisation/history/<slug:name>/", page.remembered_of_act, name="remembered"),
     path("personalisation/switch/", changes.switch, name="personalisation-switch"),
     path("personalisation/clear/", changes.clear, name="clear-history"),
     path("personalisation/hide/", changes.not_interested, name="not-interested"),

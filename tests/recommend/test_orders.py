@@ -1,7 +1,8 @@
 from dataclasses import replace
 
-from activity.browsing import event_buffer, read_trail
+from activity.browsing import event_buffer
 from activity.models import Event
+from activity.trail import read_trail
 from orders.checkout.placing import place_order
 from orders.handling.credits import cancel
 from tests.ordering import SHOPPER, checkout, configure, order

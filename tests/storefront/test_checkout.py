@@ -3,7 +3,7 @@ from copy import deepcopy
 import pytest
 from django.test import Client
 
-from activity.browsing import read_trail
+from activity.trail import read_trail
 from catalog.models import Offer
 from orders.addresses import MOST_ADDRESSES, save_address
 from orders.checkout.buyers import Address

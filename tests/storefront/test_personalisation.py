@@ -271,4 +271,7 @@ def test_the_page_takes_few_queries_and_keeps_titles_as_text(shopper, operator):
         page = shopper.get(PAGE, {"page": 2}).text
     assert len(queries) <= 5
     assert page.count("&lt;b&gt;Lamp") == 5 + 3
-    assert "Earlier products: 10" in page
+    assert '/personalisation/history/view/">Earlier products: 10' in page
+    assert shopper.get(f"{PAGE}history/view/?page=2").text.count("&lt;b&gt;Lamp") == 3
+    assert "Nothing of this kind" in shopper.get(f"{PAGE}history/cart/").text
+    assert shopper.get(f"{PAGE}history/other/").status_code == 404
