@@ -108,6 +108,7 @@ def test_a_large_directory_is_read_only_in_part(mug, operator, client, sign_in, 
     rate(operator, "x", b=5)
     sign_in(customer="x")
     assert {slug for slug, _ in suggested(client)} == {"b", "d", "top"}
+    client.get("/")  # fills what a process reads only once
     with counted_queries() as queries:
         client.get("/")
     assert len(queries) <= 8
