@@ -37,17 +37,23 @@ def nearest(items: Any, features: Any, count: int) -> Any:
     return found.tocsr()
 
 
-def similar_products(postings: Postings, size: int, count: int) -> SparseRows:
-    """Each product's nearest by TF-IDF cosine. `size` is one more than the highest product id."""
+def word_weights(postings: Postings, size: int) -> Any:
+    """By term and product. The rows of codes and of pairs of words are empty."""
     rows = postings.rows
     weights = rows.values.astype(np.uint8) * (rows.values & WORD > 0)
     by_term = sparse.csr_matrix((weights, rows.ids, rows.starts), (len(postings.terms), size))
     by_term = by_term.astype(np.float32)  # a copy, as the postings cannot be written to
     by_term.eliminate_zeros()
+    return by_term
+
+
+def similar_products(postings: Postings, size: int, count: int) -> SparseRows:
+    """Each product's nearest by TF-IDF cosine. `size` is one more than the highest product id."""
+    by_term = word_weights(postings, size)
     by_term = by_term[np.diff(by_term.indptr) > 0]
     if not by_term.nnz:
         return NO_ROWS
-    rarity = inverse_frequency(np.diff(by_term.indptr), len(np.unique(rows.ids)))
+    rarity = inverse_frequency(np.diff(by_term.indptr), len(np.unique(postings.rows.ids)))
     vectors = normalize(by_term.T @ sparse.diags(rarity.astype(np.float32))).tocsr()
     # All pairs would take quadratic time. So a product is known by its weightiest terms, and in a
     # large catalog a term leads only to the products in which it weighs most.
