@@ -10,9 +10,10 @@ from sklearn.manifold import TSNE
 from core.arrays import Array, Floats, Ints, best_first, look_up
 from recommend.collections.grouping import NONE, find_centres, inherited_ids, nearest_centres
 from recommend.collections.model import MEMBER, Collection, Collections
-from recommend.collections.naming import Phrase, Phrasebook, TopTerm, distinct_names
+from recommend.collections.naming import Phrase, TopTerm, distinct_names, phrases_of
 from recommend.collections.settings import FEWEST_PRODUCTS, collections_wanted
 from recommend.collections.vectors import Vocabulary
+from recommend.collections.wording import Wording
 from search.index import Index, ProductText
 from search.marks import stem_marks, title_terms
 
@@ -45,12 +46,11 @@ def fit_collections(index: Index, read: Reader, earlier: Collections) -> Collect
     groups, _ = nearest_centres(vectors, centres)
     largest_first = np.argsort(-np.bincount(groups + 1, minlength=len(centres) + 1)[1:])
     top_terms = list(_top_terms(vectors, groups, centres, vocabulary.terms))
-    book = Phrasebook(index.settings.language)
+    wording = Wording(index.settings.language)
+    examples = (_some(sample[groups == group], _PRODUCTS_READ).tolist() for group in largest_first)
     phrases = [
-        book.phrases(
-            top_terms[group], list(read(_some(sample[groups == group], _PRODUCTS_READ).tolist()))
-        )
-        for group in largest_first
+        phrases_of(top_terms[group], list(read(its)), wording)
+        for group, its in zip(largest_first, examples, strict=True)
     ]
     names = distinct_names(phrases)
     named = [at for at, name in enumerate(names) if name]
