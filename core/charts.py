@@ -1,6 +1,6 @@
-"""Lays out charts for templates/parts/step_chart.html and bar_chart.html, which draw inline SVG.
+"""Lays out charts for templates/parts/*_chart.html, which draw inline SVG.
 
-The drawing stretches to any width. Its labels are HTML, so that they keep their size on a phone.
+Steps and bars stretch to any width. Their labels are HTML, so that they keep their size on a phone.
 """
 
 from collections.abc import Callable, Sequence
@@ -8,11 +8,22 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import count, pairwise
 from typing import NamedTuple
+from unicodedata import east_asian_width
+
+import numpy as np
+from django.utils.text import Truncator
+
+from core.arrays import Floats
 
 # Both sides of the drawing, as in the template's viewBox.
 _SIZE = 1000
 _MOST_GAPS = 4
 _BAR_SHARE = 0.72  # of its slot
+_SMALLEST_RADIUS, _LARGEST_RADIUS = 3, 26
+_LONGEST_LABEL = 22
+_LETTER_WIDTH, _LABEL_HEIGHT, _GAP = 6.4, 18, 8
+_LEAST_HEIGHT = 240
+_SPACIOUSNESS = 2  # the drawing's area, over that of its bubbles and labels
 
 
 class Step(NamedTuple):
@@ -119,3 +130,69 @@ def round_ticks(low: int, high: int) -> range:
     gaps = (digit * 10**power for power in count() for digit in (1, 2, 5))
     every = (range(max(low - 1, 0) // gap * gap, max(high, 1) + gap, gap) for gap in gaps)
     return next(ticks for ticks in every if len(ticks) <= _MOST_GAPS + 1)
+
+
+class Point(NamedTuple):
+    """On a plane of any scale. Its circle's area follows its size, which is above 0."""
+
+    x: float
+    y: float
+    size: int
+    label: str
+    caption: str
+
+
+class Bubble(NamedTuple):
+    """In the drawing's units, as text, which no language writes another way."""
+
+    x: str
+    y: str
+    radius: str
+    label_y: str
+    label: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class BubbleChart:
+    view_box: str
+    bubbles: list[Bubble]
+
+
+def bubble_chart(points: Sequence[Point]) -> BubbleChart:
+    """Points are moved just far enough apart for each circle and its label to be clear."""
+    sizes = np.array([point.size for point in points])
+    radii = (_LARGEST_RADIUS * np.sqrt(sizes / sizes.max())).clip(min=_SMALLEST_RADIUS)
+    labels = [Truncator(point.label).chars(_LONGEST_LABEL, "…") for point in points]
+    widths = [sum(1 + (east_asian_width(each) == "W") for each in label) for label in labels]
+    boxes = np.column_stack(
+        [np.maximum(2 * radii, _LETTER_WIDTH * np.array(widths)), 2 * radii + _LABEL_HEIGHT]
+    )
+    boxes += _GAP
+    room = np.array([_SIZE, max(_LEAST_HEIGHT, _SPACIOUSNESS * boxes.prod(axis=1).sum() / _SIZE)])
+    places = np.array([point[:2] for point in points], float)
+    places = (places - places.min(axis=0)) / np.ptp(places, axis=0).clip(min=1e-9)
+    centres = _apart(boxes / 2 + places * (room - boxes), boxes, room)
+    bubbles = [
+        Bubble(
+            *(f"{each:.0f}" for each in (x, y - _LABEL_HEIGHT / 2, radius)),
+            f"{y + radius + _LABEL_HEIGHT / 4:.0f}",
+            label,
+            point.caption,
+        )
+        for (x, y), radius, label, point in zip(centres, radii, labels, points, strict=True)
+    ]
+    return BubbleChart(f"0 0 {_SIZE} {room[1]:.0f}", bubbles)
+
+
+def _apart(wanted: Floats, boxes: Floats, room: Floats) -> Floats:
+    """Each box in turn takes the free spot that is nearest to where it wants to be."""
+    spots = np.mgrid[0 : room[0] : _GAP, 0 : room[1] : _GAP].reshape(2, -1)
+    placed = wanted.copy()
+    for at, box in enumerate(boxes):
+        is_taken = (abs(spots - room[:, None] / 2) > (room - box)[:, None] / 2).any(axis=0)
+        for (x, y), (width, height) in zip(placed[:at], (boxes[:at] + box) / 2, strict=True):
+            is_taken |= (abs(spots[0] - x) < width) & (abs(spots[1] - y) < height)
+        distances = np.hypot(*(spots - wanted[at, :, None]))
+        placed[at] = spots[:, (distances + is_taken * room.sum()).argmin()]
+    return placed

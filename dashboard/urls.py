@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard import categories, listings, matches, ranking, searches, views
+from dashboard import categories, collections, listings, matches, ranking, searches, views
 
 urlpatterns = [
     path("", views.models, name="dashboard"),
@@ -14,5 +14,6 @@ urlpatterns = [
     path("matches/", include(matches.urlpatterns)),
     path("categories/", include(categories.urlpatterns)),
     path("ranking/", ranking.ranking, name="dashboard-ranking"),
+    path("collections/", collections.collections, name="dashboard-collections"),
     path("searches/", searches.searches, name="dashboard-searches"),
 ]

@@ -12,6 +12,8 @@ urlpatterns = [
     path("", include("orders.api.urls")),
     path("", include("orders.seller.urls")),
     path("", include("pricing.urls")),
+    path("", include("recommend.audience.urls")),
+    path("", include("dashboard.segments.urls")),
     path("", include("orders.documents.urls")),
     path("", include("orders.books.urls")),
     path("", include("dashboard.money.urls")),

@@ -16,6 +16,10 @@ class RecommendConfig(AppConfig):
     name = "recommend"
 
     def ready(self) -> None:
+        from recommend.collections.upkeep import queue_training_if_outgrown
+        from runs.schedule import on_tick
+
+        on_tick(queue_training_if_outgrown)
         register_model(
             ModelKind(
                 name="recommend",

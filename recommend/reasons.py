@@ -20,6 +20,7 @@ class Why(StrEnum):
     SHOP_IN_CART = "shop_in_cart"
     TRENDING = "trending"  # more interest lately than it usually has
     POPULAR = "popular"
+    IN_COLLECTION = "in_collection"  # its text is nearest to that of the collection shown
     NEW = "new"
     SMALL_SHOP = "small_shop"
     DISCOVER = "discover"  # none of the above is true of it

@@ -4,6 +4,7 @@ import numpy as np
 from django.utils.translation import gettext_noop
 
 from recommend.again import fit_habits
+from recommend.audience.training import fit_clusters
 from recommend.baskets import category_pairs
 from recommend.likes import liked_together
 from recommend.loading import load_behaviour
@@ -28,10 +29,9 @@ class RecommendTrainer(Trainer[RecommendSettings]):
         self._behaviour = load_behaviour()
         self._catalog = live_catalog.get()
         self._cases: dict[RecommendSettings, list[Case]] = {}
-        if not len(self._behaviour.steps) and not len(self._behaviour.shop_steps):
-            raise NothingToLearnError(
-                gettext_noop("There are no events or ratings by known shoppers yet.")
-            )
+        has_steps = len(self._behaviour.steps) or len(self._behaviour.shop_steps)
+        if not has_steps and not self._catalog.shelf.listed.any():
+            raise NothingToLearnError(gettext_noop("There are no products yet."))
 
     def data_size(self) -> dict[str, int]:
         steps = self._behaviour.steps
@@ -70,6 +70,7 @@ class RecommendTrainer(Trainer[RecommendSettings]):
             ),
             fit_trending(self._behaviour.steps),
             fit_habits(self._behaviour.steps, self._catalog.shelf.categories),
+            fit_clusters(self._behaviour.steps, self._catalog),
         ]
         return Fitted(
             {name: array for part in parts for name, array in part.arrays.items()},

@@ -47,6 +47,7 @@ _PLAIN = {
     Why.SHOP_IN_CART: gettext_noop("From a shop in your cart"),
     Why.TRENDING: gettext_noop("Growing interest lately"),
     Why.POPULAR: gettext_noop("Popular with shoppers"),
+    Why.IN_COLLECTION: gettext_noop("Like others in this collection"),
     Why.NEW: gettext_noop("New in the store"),
     Why.SMALL_SHOP: gettext_noop("From a small shop"),
     Why.DISCOVER: gettext_noop("Something to discover"),

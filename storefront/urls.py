@@ -6,6 +6,7 @@ from storefront.api import views as api
 urlpatterns = [
     path("", include("storefront.front.urls")),
     path("", include("storefront.results.urls")),
+    path("", include("storefront.collections.urls")),
     path("", include("storefront.product.urls")),
     path("", include("storefront.saved.urls")),
     path("", include("storefront.cart.urls")),

@@ -111,11 +111,15 @@ def _described(
         recent, events, purchases = (int(each[at]) for each in totals)
         name = _name(favourites, fewest, [each.phrases for each in segments])
         products = top[own[top] > 1].tolist()
-        segments.append(Segment(at + 1, name, size, recent, events, purchases, favourites, products))
+        segments.append(
+            Segment(at + 1, name, size, recent, events, purchases, favourites, products)
+        )
     return segments
 
 
-def _name(favourites: Sequence[Favourite], fewest: int, taken: Sequence[Sequence[str]]) -> list[str]:
+def _name(
+    favourites: Sequence[Favourite], fewest: int, taken: Sequence[Sequence[str]]
+) -> list[str]:
     """The favourites' first phrases, and more until it differs from the names taken."""
     firsts = list(dict.fromkeys(each.name[0] for each in favourites))
     phrases = list(dict.fromkeys([*firsts[:fewest], *(p for it in favourites for p in it.name)]))

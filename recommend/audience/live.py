@@ -30,7 +30,7 @@ class Unknown(StrEnum):
 
 @dataclass(frozen=True)
 class Share:
-    segment_id: int | None  # None for the segments that are too small to name
+    id: int | None  # None for the segments that are too small to name
     name: str
     shoppers: int
     share: float
@@ -67,7 +67,9 @@ def sellers_audience(shop: Shop, listing: Listing, catalog: Snapshot) -> Audienc
     if not model.segments:
         return Audience(unknown=Unknown.NO_SEGMENTS)
     product_id = listing.product_id or 0
-    counts = model.for_seller(product_id, neighbours_of(product_id, listing.title, catalog), shop.id)
+    counts = model.for_seller(
+        product_id, neighbours_of(product_id, listing.title, catalog), shop.id
+    )
     if counts is None:
         return Audience(unknown=Unknown.TOO_FEW_SHOPS)
     named = [rounded(count) for count in counts[:-1].tolist()]

@@ -11,7 +11,7 @@ from core.arrays import Array, Floats, Ints, best_first, look_up
 from recommend.collections.grouping import NONE, find_centres, inherited_ids, nearest_centres
 from recommend.collections.model import MEMBER, Collection, Collections
 from recommend.collections.naming import Phrase, TopTerm, distinct_names, phrases_of
-from recommend.collections.settings import FEWEST_PRODUCTS, collections_wanted
+from recommend.collections.settings import FEWEST_PRODUCTS, LEAST_LIKENESS, collections_wanted
 from recommend.collections.vectors import Vocabulary
 from recommend.collections.wording import Wording
 from search.index import Index, ProductText
@@ -24,6 +24,7 @@ _AT_A_TIME = 60_000
 _PRODUCTS_READ = 50  # of each group, for its name
 _TERMS_TRIED = 25
 _KEYWORDS = 8
+_RELATED = 4
 _TERMS_STORED = 80  # of each centre
 
 
@@ -60,7 +61,9 @@ def fit_collections(index: Index, read: Reader, earlier: Collections) -> Collect
 
     chunks = np.split(ids, range(_AT_A_TIME, len(ids), _AT_A_TIME))
     found = [
-        nearest_centres(vectors if len(ids) <= _SAMPLE else vocabulary.vectors(index, each), centres)
+        nearest_centres(
+            vectors if len(ids) <= _SAMPLE else vocabulary.vectors(index, each), centres
+        )
         for each in chunks
     ]
     groups, likeness = map(np.concatenate, zip(*found, strict=True))
@@ -71,8 +74,10 @@ def fit_collections(index: Index, read: Reader, earlier: Collections) -> Collect
     members["collection"][ids] = np.where(groups == NONE, 0, np.array(own_ids)[groups])
     members["likeness"][ids] = likeness
     collections = [
-        _collection(id_, names[at], phrases[at], place)
-        for id_, at, place in zip(own_ids, named, _places(centres).tolist(), strict=True)
+        Collection(id_, names[at], _keywords(names[at], phrases[at]), related, place)
+        for id_, at, related, place in zip(
+            own_ids, named, _related(centres, own_ids), _places(centres).tolist(), strict=True
+        )
     ]
     last_id = max(earlier.last_id, *own_ids)
     return Collections(collections, last_id, members, *_abridged(centres, vocabulary))
@@ -96,11 +101,14 @@ def _top_terms(vectors: Any, groups: Ints, centres: Floats, terms: Ints) -> Iter
         yield [TopTerm(int(terms[at]), inside[at] / holders[at]) for at in best if scores[at] > 0]
 
 
-def _collection(
-    id_: int, name: list[str], phrases: list[Phrase], place: list[float]
-) -> Collection:
-    keywords = list(dict.fromkeys([*name, *(each.text for each in phrases)]))[:_KEYWORDS]
-    return Collection(id_, name, keywords, place)
+def _keywords(name: list[str], phrases: list[Phrase]) -> list[str]:
+    return list(dict.fromkeys([*name, *(each.text for each in phrases)]))[:_KEYWORDS]
+
+
+def _related(centres: Floats, ids: list[int]) -> Iterator[list[int]]:
+    for own, cosines in enumerate(centres @ centres.T):
+        best = best_first(cosines, _RELATED + 1)
+        yield [ids[at] for at in best if at != own and cosines[at] >= LEAST_LIKENESS]
 
 
 def _places(centres: Floats) -> Floats:

@@ -27,7 +27,9 @@ _SAME_COLLECTION = 0.4
 def k_means(points: Floats, count: int, *, tries: int = 1) -> KMeans:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct points than groups
-        return KMeans(min(count, len(points)), n_init=tries, max_iter=30, random_state=0).fit(points)
+        return KMeans(min(count, len(points)), n_init=tries, max_iter=30, random_state=0).fit(
+            points
+        )
 
 
 def find_centres(vectors: Any, count: int, earlier: Ints) -> Floats:

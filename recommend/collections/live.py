@@ -1,19 +1,18 @@
 """This process's collections, with the products that were uploaded since they were found."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Array, Ints, best_first, look_up, scaled_to_one
+from core.arrays import Array, look_up, scaled_to_one
 from core.locales import listed
 from recommend.collections.model import NO_COLLECTIONS, Collection, Collections
 from recommend.live import recommender_for
 from recommend.popular import popularity
 from runs.live import LiveModel
 from search.live import Snapshot
-from search.neighbours import NO_SCORES, Scores
+from search.neighbours import Scores
 
 MOST_SHOWN = 480  # of one collection's products
 _MOST_NEWCOMERS = 20_000
@@ -37,6 +36,7 @@ class Stocked:
 
     collection: Collection
     products: int
+    department: int  # of most of them
     best: Scores  # its typical and popular products, the best first
 
 
@@ -74,7 +74,9 @@ class Membership:
             own = slice(*owners.searchsorted([each.id, each.id + 1]))
             scores = likeness[own].astype(np.float32) * (_UNPOPULAR + scaled_to_one(liked[own]))
             if len(scores):
-                found.append(Stocked(each, len(scores), Scores(ids[own], scores).best(MOST_SHOWN)))
+                best = Scores(ids[own], scores).best(MOST_SHOWN)
+                department = int(np.bincount(catalog.shelf.departments[best.ids]).argmax())
+                found.append(Stocked(each, len(scores), department, best))
         return {it.collection.id: it for it in sorted(found, key=lambda it: -it.products)}
 
 

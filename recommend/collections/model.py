@@ -20,6 +20,7 @@ class Collection:
     id: int
     phrases: Sequence[str]  # of its name
     keywords: Sequence[str]  # those, and the next most telling
+    related: Sequence[int]  # the ids of the most alike
     place: Sequence[float]  # on a plane where like collections lie close
 
 
