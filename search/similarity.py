@@ -37,10 +37,10 @@ def nearest(items: Any, features: Any, count: int) -> Any:
     return found.tocsr()
 
 
-def word_weights(postings: Postings, size: int) -> Any:
-    """By term and product. The rows of codes and of pairs of words are empty."""
+def word_weights(postings: Postings, size: int, flag: int = WORD) -> Any:
+    """By term and product, where the term has this flag. Codes and pairs of words are no WORD."""
     rows = postings.rows
-    weights = rows.values.astype(np.uint8) * (rows.values & WORD > 0)
+    weights = rows.values.astype(np.uint8) * (rows.values & flag > 0)
     by_term = sparse.csr_matrix((weights, rows.ids, rows.starts), (len(postings.terms), size))
     by_term = by_term.astype(np.float32)  # a copy, as the postings cannot be written to
     by_term.eliminate_zeros()

@@ -36,13 +36,14 @@ def fit_collections(index: Index, read: Reader, earlier: Collections) -> Collect
     if len(ids) < FEWEST_PRODUCTS:
         return none
     sample = _some(ids, _SAMPLE)
-    vocabulary = Vocabulary.of(index, sample)
+    wanted = collections_wanted(len(ids))
+    vocabulary = Vocabulary.of(index, sample, wanted)
     if len(vocabulary.terms) < 2:
         return none
     vectors = vocabulary.vectors(index, sample)
     before = look_up(earlier.members, ids)
     last_night = look_up(earlier.members["collection"], sample) - 1
-    centres = find_centres(vectors, collections_wanted(len(ids)), last_night)
+    centres = find_centres(vectors, wanted, last_night)
 
     groups, _ = nearest_centres(vectors, centres)
     largest_first = np.argsort(-np.bincount(groups + 1, minlength=len(centres) + 1)[1:])
@@ -127,4 +128,4 @@ def _places(centres: Floats) -> Floats:
 def _abridged(centres: Floats, vocabulary: Vocabulary) -> tuple[Array, Array, Array]:
     kept = np.concatenate([best_first(centre, _TERMS_STORED) for centre in centres])
     stems, firsts = np.unique(stem_marks(vocabulary.terms[kept]), return_index=True)
-    return stems, vocabulary.rarity[kept[firsts]], centres.T[kept[firsts]]
+    return stems, vocabulary.weights[kept[firsts]], centres.T[kept[firsts]]

@@ -29,9 +29,9 @@ class Collections:
     all: Sequence[Collection] = ()  # the largest first
     last_id: int = 0  # no id is given twice
     members: Array = field(default_factory=lambda: np.zeros(0, MEMBER))
-    # The centres' top terms, ascending, as the index marks them in titles; and their rarity.
+    # The centres' top terms, ascending, as the index marks them in titles; and their weights.
     stems: Ints = field(default_factory=lambda: np.zeros(0, np.uint32))
-    rarity: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+    weights: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
     centres: Floats = field(default_factory=lambda: np.zeros((0, 0), np.float32))  # by stem
 
     @classmethod
@@ -68,9 +68,9 @@ class Collections:
         at = self.stems.searchsorted(stems).clip(max=len(self.stems) - 1)
         is_word = np.diff(stems, prepend=0) > 0  # neither padding nor a repeat
         is_held = is_word & (self.stems[at] == stems)
-        weights = self.rarity[at] * is_held
+        weights = self.weights[at] * is_held
         # Other words count as ordinary ones, so one stray match in a long title is not enough.
-        others = (is_word & ~is_held).sum(axis=1) * np.median(self.rarity) ** 2
+        others = (is_word & ~is_held).sum(axis=1) * np.median(self.weights) ** 2
         lengths = np.sqrt((weights**2).sum(axis=1) + others).clip(min=1e-6)
         cosines = np.zeros((len(titles), len(self.all)), np.float32)
         for column in np.flatnonzero(is_held.any(axis=0)):
@@ -81,5 +81,5 @@ class Collections:
         return members
 
 
-_ARRAYS = "members", "stems", "rarity", "centres"
+_ARRAYS = "members", "stems", "weights", "centres"
 NO_COLLECTIONS = Collections()

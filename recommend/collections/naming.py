@@ -29,6 +29,7 @@ class TopTerm(NamedTuple):
 class Phrase(NamedTuple):
     text: str
     terms: frozenset[int]
+    is_own: bool  # whether its word is mostly this group's
     is_telling: bool  # whether it says more of the group than the phrases before it
 
 
@@ -76,6 +77,7 @@ def distinct_names(groups: Sequence[Sequence[Phrase]]) -> list[list[str]]:
             length = sum(len(each.text) + 2 for each in name) + len(phrase.text)
             fits = len(name) < _MOST_PHRASES and length <= _LONGEST_NAME
             (name if fits and phrase.is_telling else rest).append(phrase)
+        rest.sort(key=lambda each: not each.is_own)
         choices = [name, *([*name[: _MOST_PHRASES - 1], each] for each in rest)]
         name = next((each for each in choices if _all_terms(each) not in taken), [])
         taken.add(_all_terms(name))
@@ -92,8 +94,8 @@ def _shared_category(
         words = tuple(word for run in wording.runs(leaf) for word in run)
         is_clean = len(leaf) <= _LONGEST_NAME and text_of(words) == leaf
         is_top = any(each.term in terms_of(words) for each in top_terms)
-        if is_clean and is_top and holders >= _USUALLY * len(texts):
-            return [Phrase(leaf, terms_of(words), True)]
+        if is_clean and is_top and words[0].term and holders >= _USUALLY * len(texts):
+            return [Phrase(leaf, terms_of(words), True, True)]
     return []
 
 
@@ -121,10 +123,11 @@ def _phrases(
         is_broad = len(holders & unnamed) >= _MORE_NAMED * len(texts) or (
             2 * len(holders) > len(texts)
         )
-        is_telling = not used or (is_broad and own_share >= _OWN_TERM and not _is_spec(words))
+        is_own = own_share >= _OWN_TERM and not _is_spec(words)
+        is_telling = not used or (is_broad and is_own)
         if is_telling:
             unnamed -= holders
-        phrases.append(Phrase(text_of(words), terms_of(words), is_telling))
+        phrases.append(Phrase(text_of(words), terms_of(words), is_own, is_telling))
     return phrases
 
 

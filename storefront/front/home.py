@@ -15,6 +15,7 @@ from recommend.lists import Lists
 from recommend.steps import Act
 from recommend.trending import trending
 from storefront.cards import card_lists, unranked
+from storefront.collections.tiles import home_tiles
 from storefront.departments import department_tiles
 from storefront.front.suggested import for_you_title
 from storefront.front.suggested_shops import shop_row
@@ -40,6 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "tiles": department_tiles(lists.shelf),
         "shops": shops,
         "shops_are_personal": shops_are_personal,
+        "collections": home_tiles(lists),
     }
     return render(request, "storefront/front/home.html", context)
 
