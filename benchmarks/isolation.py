@@ -39,6 +39,7 @@ _PARTS: dict[str, list[tuple[str, ...]]] = {
         ("recommend.new_products", "beauty", "new"),
         ("recommend.new_products", "toys", "new"),
         ("recommend.small_stores",),
+        ("recommend.audience",),
         ("recommend.stars",),
         ("recommend.scale", "1-million"),
         ("recommend.scale", "10-million"),

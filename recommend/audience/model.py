@@ -78,7 +78,7 @@ class Audiences:
         """By topic, shares that sum to one; all 0 if nothing places the product."""
         weights = neighbours.values**2
         ids = np.append(neighbours.ids, product_id)
-        own_weight = 0.25 * weights.sum() or 1
+        own_weight = weights.sum() or 1  # half, if it is in a topic
         shares = np.bincount(
             look_up(self.topic_of, ids), np.append(weights, own_weight), len(self.reach)
         )

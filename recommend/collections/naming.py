@@ -79,6 +79,8 @@ def distinct_names(groups: Sequence[Sequence[Phrase]]) -> list[list[str]]:
             (name if fits and phrase.is_telling else rest).append(phrase)
         rest.sort(key=lambda each: not each.is_own)
         choices = [name, *([*name[: _MOST_PHRASES - 1], each] for each in rest)]
+        if len(_all_terms(name)) == 1 and not name[0].is_own:  # too common alone, as "Spray" is
+            choices.append(choices.pop(0))
         name = next((each for each in choices if _all_terms(each) not in taken), [])
         taken.add(_all_terms(name))
         names.append([each.text for each in name])
@@ -116,7 +118,7 @@ def _phrases(
         used = _all_terms(phrases)
         if term in used or len(_holders(places[term])) < max(2, _FEWEST_HOLDERS * len(texts)):
             continue
-        grown = _grown(places[term])
+        grown = _grown(places[term], {0, *places})
         words, holders = _usual_spelling(grown), _holders(grown)
         if used & terms_of(words):
             continue
@@ -131,7 +133,7 @@ def _phrases(
     return phrases
 
 
-def _grown(places: list[_Place]) -> list[_Place]:
+def _grown(places: list[_Place], allowed: set[int]) -> list[_Place]:
     """From "polish" to "nail polish", for as long as most of the products go along."""
     longest = _MOST_CHARACTERS if is_unspaced(places[0].words[0].written) else _MOST_WORDS
     needed = max(2, _USUALLY * len(_holders(places)))
@@ -140,7 +142,9 @@ def _grown(places: list[_Place]) -> list[_Place]:
         for place in places:
             for each in place.widened():
                 wider[tuple(word.term for word in each.words)].append(each)
-        fitting = (found for key, found in wider.items() if len(key) <= longest)
+        fitting = (
+            found for key, found in wider.items() if len(key) <= longest and allowed.issuperset(key)
+        )
         best = max(fitting, key=lambda found: len(_holders(found)), default=[])
         if len(_holders(best)) < needed:
             return places

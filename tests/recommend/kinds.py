@@ -8,19 +8,6 @@ KINDS = {
 }
 MAKERS = ["Alder", "Birch", "Cedar", "Dogwood", "Elm", "Fir"]
 MAKERS += ["Ginkgo", "Hazel", "Ivy", "Juniper", "Kapok", "Larch"]
-    "Alder",
-    "Birch",
-    "Cedar",
-    "Dogwood",
-    "Elm",
-    "Fir",
-    "Ginkgo",
-    "Hazel",
-    "Ivy",
-    "Juniper",
-    "Kapok",
-    "Larch",
-]
 
 
 def products(kinds=KINDS, each=12, title="{maker} {kind} for the home, 2 pack XK-{number}00"):

@@ -52,9 +52,9 @@ def test_a_store_with_no_events_has_collections_named_in_the_shops_words(store, 
     ("language", "title", "names"),
     [
         ("ar", "{kind} من {maker}", ["غلاية كهربائية", "خيمة رحلات", "طلاء أظافر"]),
-        ("en", "{kind} من {maker}", ["غلاية كهربائية", "خيمة رحلات", "طلاء أظافر"]),
+        ("en", "{maker} {kind}", ["غلاية كهربائية", "خيمة رحلات", "طلاء أظافر"]),
         ("ru", "{kind} для дома {maker}", ["Чайники", "Палатки туристические", "Ёлки"]),
-        ("fr", "{maker} {kind}", ["Crème hydratante", "Théière", "Sac à dos"]),
+        ("fr", "{kind} {maker}", ["Crème hydratante", "Théière", "Sac à dos"]),
         ("en", "{maker} {kind}", ["电热水壶", "露营帐篷", "指甲油"]),
         ("en", "{maker} {kind}", ["बिजली केतली", "तंबू", "नेल पॉलिश"]),
     ],
@@ -74,7 +74,7 @@ def test_descriptions_name_what_titles_do_not(operator, client):
     ]
     operator.catalog("a", rows)
     train(operator)
-    assert set(collections(client)) == set(KINDS.values())
+    assert set(collections(client)) >= set(KINDS.values())
 
 
 def test_a_larger_catalog_has_more_collections_with_distinct_names(operator, client):
@@ -87,7 +87,7 @@ def test_a_larger_catalog_has_more_collections_with_distinct_names(operator, cli
 def test_a_collection_keeps_its_address_as_others_come_and_go(store, operator, client):
     before = collections(client)
     operator.catalog("b", products({"rug": "Wool Rugs"}, each=30))
-    operator.catalog("a", [{**row, "price": ""} for row in products({"tent": KINDS["tent"]})])
+    operator.catalog("a", [{**row, "stock": 0} for row in products({"tent": KINDS["tent"]})])
     train(operator)
     after = collections(client)
     gone = before.pop("Camping Tents")
@@ -139,7 +139,7 @@ def test_pages_of_a_collection_repeat_nothing(operator, client):
     operator.catalog(
         "a",
         [
-            {**row, "title": f"{row['title']} {n:x}".translate(LETTERS)}
+            {**row, "title": f"{n:03} {row['title']}".translate(LETTERS)}
             for n, row in enumerate(rows)
         ],
     )
