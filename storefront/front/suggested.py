@@ -41,7 +41,8 @@ def for_you_title(lists: Lists) -> str:
 @_private
 def for_you_page(request: HttpRequest) -> HttpResponse:
     lists = lists_for(request)
-    context = _narrowing(request, lists) | {"title": for_you_title(lists)}
+    context = _narrowing(request, lists)
+    context["title"] = for_you_title(lists)
     find = partial(for_you, lists, category=context["category"])
     return _page(request, "for_you", lists, find, context)
 
@@ -50,7 +51,8 @@ def for_you_page(request: HttpRequest) -> HttpResponse:
 @_private
 def trending_page(request: HttpRequest) -> HttpResponse:
     lists = lists_for(request)
-    context = _narrowing(request, lists) | {"title": gettext("Trending")}
+    context = _narrowing(request, lists)
+    context["title"] = gettext("Trending")
     find = partial(trending, lists, category=context["category"])
     return _page(request, "trending", lists, find, context)
 
