@@ -53,7 +53,7 @@ class Store:
 
     @property
     def target_ids(self) -> Ints:
-        return np.take(self.product_ids, self.split.targets.tolist())
+        return np.asarray(self.product_ids[self.split.targets])
 
     @cached_property
     def user_ids(self) -> list[int]:
