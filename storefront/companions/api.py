@@ -41,6 +41,7 @@ class CartSuggestionsSerializer(ListSerializer):
     results = CartSuggestionSerializer(many=True)
 
 
+@never_cache
 @extend_schema(parameters=[WindowSerializer], responses=ListSerializer)
 @api_view()
 def bought_together(request: Request, product_id: int) -> Response:
@@ -49,6 +50,7 @@ def bought_together(request: Request, product_id: int) -> Response:
     return _beside(id_, companions.bought_with(lists_for(request), id_, **window))
 
 
+@never_cache
 @extend_schema(parameters=[WindowSerializer], responses=ListSerializer)
 @api_view()
 def also_liked(request: Request, product_id: int) -> Response:
