@@ -41,6 +41,7 @@ _PARTS: dict[str, list[tuple[str, ...]]] = {
         ("recommend.small_stores",),
         ("recommend.audience",),
         ("recommend.stars",),
+        ("recommend.baskets",),
         ("recommend.scale", "1-million"),
         ("recommend.scale", "10-million"),
     ],

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Ints, look_up
+from core.arrays import Ints, Mask, look_up
 from recommend.hybrid import Ranking
 from recommend.lists import Lists
 from recommend.live import recommender_for
@@ -13,6 +13,7 @@ from recommend.reasons import Reason, Why
 from runs.live import LiveModel
 from runs.registry import Fitted
 from search.neighbours import NO_ROWS, Scores, SparseRows
+from search.shelf import Shelf
 
 # A product that its raters give less is not called liked, whoever liked it.
 _FEWEST_STARS = 3
@@ -57,10 +58,14 @@ def also_liked(
     order = chosen.ids.argsort()
     nearness = cosines + Scores(chosen.ids[order], chosen.values[order]).at(ids)
     _, lift = recommender.ratings.usual_and_lift(lists.history.ratings, ids)
-    rows = look_up(lists.shelf.rows, ids)
-    keep = rows["rating_sum"] >= _FEWEST_STARS * rows["rating_count"]
+    keep = may_be_called_liked(lists.shelf, ids)
     found = Scores(ids[keep], (nearness * np.exp(_PER_STAR * lift))[keep])
     return _shown(lists, found, Reason(Why.ALSO_LIKED, product_id), limit, offset, without)
+
+
+def may_be_called_liked(shelf: Shelf, ids: Ints) -> Mask:
+    rows = look_up(shelf.rows, ids)
+    return np.asarray(rows["rating_sum"] >= _FEWEST_STARS * rows["rating_count"])
 
 
 def _shown(

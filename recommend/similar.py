@@ -27,7 +27,7 @@ class Similar(NamedTuple):
 
 def similar_products(catalog: Snapshot, recommender: Recommender, product_id: int) -> Similar:
     """Alike in text, and more so if the same shoppers chose both."""
-    text, chosen = _alike_in_text(catalog, product_id), recommender.together.row(product_id)
+    text, chosen = alike_in_text(catalog, product_id), recommender.together.row(product_id)
     likeness = total(
         [
             Scores(text.ids, scaled_to_one(text.values)),
@@ -37,7 +37,7 @@ def similar_products(catalog: Snapshot, recommender: Recommender, product_id: in
     return Similar(product_id, likeness, frozenset(text.ids.tolist()))
 
 
-def _alike_in_text(catalog: Snapshot, product_id: int) -> Scores:
+def alike_in_text(catalog: Snapshot, product_id: int) -> Scores:
     unlinked = unlinked_in(catalog)
     if is_unlinked(catalog, product_id) or catalog.is_reworded(product_id):
         return unlinked.neighbours(product_id)

@@ -19,7 +19,7 @@ from storefront.product.offer_wording import variant_name
 from storefront.product.offers import ShownOffer
 from storefront.shopper import coverage_for
 
-_TOGETHER, _LIKED, _SIMILAR = 3, 6, 12
+_TOGETHER, _LIKED, _SIMILAR = 2, 6, 12
 
 
 def lists_context(

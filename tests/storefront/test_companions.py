@@ -257,3 +257,13 @@ def test_full_pages_keep_to_eight_queries_and_shops_words_stay_text(store, clien
 )
 def test_bad_requests_are_refused(fresh_process, client, address, status):
     assert client.get(f"/api/v1/{address}").status_code == status
+
+
+def test_a_new_upload_is_suggested_unless_it_would_replace_what_the_cart_holds(store, client):
+    store.bought("pq", "b/novel").train()
+    rows = [("red", "Alpine dome tent red", "Tents"), ("mallet", "Rubber mallet", "Tools")]
+    uploads = [{"sku": s, "title": t, "category": c, "price": 9} for s, t, c in rows]
+    store.operator.catalog("a", uploads)
+    add(client, "a/tent")
+    found = store.suggested()
+    assert ("Rubber mallet" in found, "Alpine dome tent red" in found) == (True, False)
