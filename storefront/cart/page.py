@@ -1,12 +1,10 @@
 """The cart's page: each shop's items and delivery, what stands in the way, and the total."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -19,10 +17,10 @@ from shops.delivery.destination import destination_of
 from shops.delivery.zones import Destination
 from storefront.cards import Card, card_lists, unranked
 from storefront.cart.buttons import AddForms, address_of
-from storefront.cart.deliveries import Delivery, delivery_of, total_charge_text
+from storefront.cart.deliveries import delivery_of, total_charge_text
 from storefront.cart.items import UnavailableRow, item_row, unavailable_row
 from storefront.cart.numbers import number_in
-from storefront.cart.rows import items_html, ways_html
+from storefront.cart.rows import PartRow, parts_html
 from storefront.companions.for_cart import ranking_for, suggestions, suggestions_context
 from storefront.product.deliver_to import place_fields
 from storefront.product.delivery import address_hint
@@ -30,17 +28,6 @@ from storefront.product.offer_wording import shop_url
 from storefront.shopper import lists_for
 
 _SUGGESTIONS = 6
-
-
-@dataclass(frozen=True, slots=True)
-class PartRow:
-    shop_id: str
-    shop_name: str
-    shop_url: str
-    total: str
-    items: SafeString
-    ways: SafeString
-    delivery: Delivery
 
 
 @require_safe
@@ -63,11 +50,11 @@ def _contents(request: HttpRequest, held: Cart) -> dict[str, Any]:
     own, suggested = card_lists(unranked(products), ranking, history=lists.history)
     cards = {card.id: card for card in own}
     forms, unavailable = AddForms(request), _unavailable(now, cards)
-    parts = [_part(each, held, cards, place, forms.csrf_token) for each in now.parts]
+    parts = [_part(each, held, cards, place) for each in now.parts]
     return {
         **suggestions_context(suggestions(suggested, now, place)[:_SUGGESTIONS], forms),
         "csrf_token": forms.csrf_token,
-        "parts": parts,
+        "parts": parts_html(parts, forms.csrf_token),
         "unavailable": unavailable,
         "unavailable_ids": ",".join(each.id for each in unavailable),
         "first_short": next((str(each.offer.id) for each in now.lines if each.problem), ""),
@@ -86,22 +73,17 @@ def _contents(request: HttpRequest, held: Cart) -> dict[str, Any]:
     }
 
 
-def _part(
-    part: QuotedPart, held: Cart, cards: Mapping[int, Card], place: Destination, csrf_token: str
-) -> PartRow:
-    items = (
-        item_row(e, held.items[e.offer.id].seen_price, cards.get(e.offer.listing__product))
-        for e in part.lines
-    )
-    delivery = delivery_of(part, place)
+def _part(part: QuotedPart, held: Cart, cards: Mapping[int, Card], place: Destination) -> PartRow:
     return PartRow(
         shop_id=str(part.shop_id),
         shop_name=part.shop_name,
         shop_url=shop_url(part.lines[0].offer.shop__slug),
         total=store_currency().display(part.total),
-        items=items_html(items, csrf_token),
-        ways=ways_html(delivery.ways),
-        delivery=delivery,
+        items=[
+            item_row(e, held.items[e.offer.id].seen_price, cards.get(e.offer.listing__product))
+            for e in part.lines
+        ],
+        delivery=delivery_of(part, place),
     )
 
 
