@@ -85,7 +85,7 @@ def _lines(steps: Array) -> _Lines:
     shoppers, orders = bought["shopper"], bought["basket"]
     is_first = _changes(shoppers) | _changes(orders)
     is_first[1:] |= (orders[1:] == 0) & (np.abs(np.diff(bought["time"])) > _SECONDS_APART)
-    baskets = np.cumsum(is_first)
+    baskets = is_first.astype(np.int64).cumsum()
     _, once = np.unique(baskets << 31 | bought["item"], return_index=True)
     return _Lines(shoppers[once], baskets[once], bought["item"][once].astype(np.int64))
 
@@ -117,7 +117,7 @@ def _shoppers_of(keys: Ints, shoppers: Ints) -> tuple[Ints, Floats]:
     keys, shoppers = keys[order], shoppers[order]
     is_new = _changes(keys)
     weights = voices(shoppers) * (is_new | _changes(shoppers))
-    return keys[is_new], np.bincount(np.cumsum(is_new) - 1, weights)
+    return keys[is_new], np.bincount(np.cumsum(is_new) - 1, weights).astype(float)
 
 
 def _best(keys: Ints, counts: Floats, size: int) -> tuple[Ints, Floats]:

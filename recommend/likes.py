@@ -39,4 +39,5 @@ def _likes(steps: Array) -> Array:
     is_good = np.where(np.isnan(stars), polarity > 0, stars >= _GOOD_STARS)
     is_poor = np.where(np.isnan(stars), polarity < 0, stars < _GOOD_STARS)
     likes = steps[(acts == Act.PURCHASE) | is_good]
-    return likes[~among(likes, steps[np.isin(acts, [Act.RETURN, Act.DISMISS]) | is_poor])]
+    taken_back = steps[np.isin(acts, [Act.RETURN, Act.DISMISS]) | is_poor]
+    return np.asarray(likes[~among(likes, taken_back)])
