@@ -23,7 +23,7 @@ _SMALLEST_RADIUS, _LARGEST_RADIUS = 3, 26
 _LONGEST_LABEL = 22
 _LETTER_WIDTH, _LABEL_HEIGHT, _GAP = 6.4, 18, 8
 _LEAST_HEIGHT = 240
-_SPACIOUSNESS = 2  # the drawing's area, over that of its bubbles and labels
+_SPACIOUSNESS = 2.6  # the drawing's area, over that of its bubbles and labels
 
 
 class Step(NamedTuple):
@@ -175,7 +175,9 @@ def bubble_chart(points: Sequence[Point]) -> BubbleChart:
     centres = _apart(boxes / 2 + places * (room - boxes), boxes, room)
     bubbles = [
         Bubble(
-            *(f"{each:.0f}" for each in (x, y - _LABEL_HEIGHT / 2, radius)),
+            f"{x:.0f}",
+            f"{y - _LABEL_HEIGHT / 2:.0f}",
+            f"{radius:.0f}",
             f"{y + radius + _LABEL_HEIGHT / 4:.0f}",
             label,
             point.caption,

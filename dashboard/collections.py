@@ -10,8 +10,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.access import admin_required
 from core.charts import Point, bubble_chart
-from core.locales import language, listed, number
-from recommend.collections.live import Membership, membership, name_of
+from core.locales import language, number
+from recommend.collections.live import Membership, membership
+from recommend.collections.model import joined
 from recommend.collections.settings import FEWEST_PRODUCTS
 from search.live import live_catalog
 
@@ -39,10 +40,10 @@ def _report(members: Membership, for_sale: int, _language: str) -> dict[str, Any
     rows, points = [], []
     for id_, stocked in members.stocked.items():
         own, size = stocked.collection, stocked.products
-        name = name_of(own)
-        related = [members.collections.by_id[each].phrases[0] for each in own.related[:2]]
+        name = own.name
+        related = members.collections.by_id[own.related[0]].name if own.related else ""
         share = size / max(for_sale, size)
-        rows.append(Row(id_, name, listed(own.keywords), listed(related), size, share))
+        rows.append(Row(id_, name, joined(own.keywords), related, size, share))
         points.append(Point(own.place[0], own.place[1], size, name, f"{name}: {number(size)}"))
     grouped = sum(row.products for row in rows)
     chart = bubble_chart(points) if points else None

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404
 
 from catalog.models import Product
 from core.bulk import among
-from core.locales import listed
-from recommend.audience.live import Audience, live_audiences, name_of, operators_audience
+from recommend.audience.live import Audience, live_audiences, operators_audience
+from recommend.collections.model import joined
 from search.live import live_catalog
 from search.query import MAX_QUERY_CHARACTERS, find
 
@@ -53,14 +53,14 @@ def segment_rows() -> list[SegmentRow]:
     return [
         SegmentRow(
             each.id,
-            name_of(each),
+            each.name,
             each.shoppers,
             share=round(each.shoppers / model.shoppers, 3),
             recent_share=round(each.recent_shoppers / each.shoppers, 3),
             events_per_shopper=round(each.events / each.shoppers, 2),
             purchases_per_shopper=round(each.purchases / each.shoppers, 2),
             favourites=[
-                FavouriteRow(listed(name), round(share, 3), round(lift, 2))
+                FavouriteRow(joined(name), round(share, 3), round(lift, 2))
                 for name, share, lift in each.favourites
             ],
             top_products=[Named(id_, titles[id_]) for id_ in each.top_products if id_ in titles],

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from catalog.models import Listing
-from core.locales import listed
 from recommend.audience.blurring import rounded
-from recommend.audience.model import NO_AUDIENCES, Audiences, Segment
+from recommend.audience.model import NO_AUDIENCES, Audiences
 from runs.live import LiveModel
 from search.live import Snapshot
 from search.neighbours import Scores
@@ -45,10 +44,6 @@ class Audience:
 
 def live_audiences() -> Audiences:
     return _stored.get() or NO_AUDIENCES
-
-
-def name_of(segment: Segment) -> str:
-    return listed(segment.phrases)
 
 
 def operators_audience(product_id: int, title: str, catalog: Snapshot) -> Audience:
@@ -91,7 +86,7 @@ def _audience(model: Audiences, shoppers: int, by_segment: Sequence[int], others
         return Audience(unknown=Unknown.TOO_FEW_SHOPPERS)
     total = sum(by_segment) + others
     shares = [
-        Share(segment.id, name_of(segment), count, round(count / total, 2))
+        Share(segment.id, segment.name, count, round(count / total, 2))
         for segment, count in zip(model.segments, by_segment, strict=True)
         if count
     ]

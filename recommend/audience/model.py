@@ -11,6 +11,7 @@ import numpy as np
 
 from core.arrays import Array, Floats, Ints, look_up
 from recommend.audience.settings import NEGLIGIBLE_RIVAL, ONE_RIVAL
+from recommend.collections.model import joined
 from search.neighbours import NO_ROWS, Scores, SparseRows
 
 NO_TOPIC = 0
@@ -35,6 +36,10 @@ class Segment:
     purchases: int
     favourites: Sequence[Favourite]
     top_products: Sequence[int]
+
+    @property
+    def name(self) -> str:
+        return joined(self.phrases)
 
 
 @dataclass(frozen=True, eq=False)

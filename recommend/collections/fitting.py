@@ -113,16 +113,16 @@ def _related(centres: Floats, ids: list[int]) -> Iterator[list[int]]:
 
 
 def _places(centres: Floats) -> Floats:
-    distances = np.sqrt((1 - centres @ centres.T).clip(min=0))
+    # The usual steps are made for thousands of points, and throw a few dozen about.
     plane = TSNE(
         perplexity=min(6, len(centres) / 2),
-        metric="precomputed",
-        init="random",
+        early_exaggeration=2,
+        learning_rate=5,
         method="exact",
         max_iter=500,
         random_state=0,
     )
-    return np.asarray(plane.fit_transform(distances))
+    return np.asarray(plane.fit_transform(centres))
 
 
 def _abridged(centres: Floats, vocabulary: Vocabulary) -> tuple[Array, Array, Array]:

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Array, look_up, scaled_to_one
-from core.locales import listed
 from recommend.collections.model import NO_COLLECTIONS, Collection, Collections
 from recommend.live import recommender_for
 from recommend.popular import popularity
@@ -24,10 +23,6 @@ _stored = LiveModel("recommend", lambda fitted: Collections.stored(fitted.arrays
 
 def live_collections() -> Collections:
     return _stored.get() or NO_COLLECTIONS
-
-
-def name_of(collection: Collection) -> str:
-    return listed(collection.phrases)
 
 
 @dataclass(frozen=True, eq=False)

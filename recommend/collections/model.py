@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
+from unicodedata import bidirectional
 
 import numpy as np
 
@@ -15,6 +16,12 @@ from search.marks import STEM
 MEMBER = np.dtype([("collection", "i4"), ("likeness", "f2"), ("is_known", "?")])
 
 
+def joined(phrases: Sequence[str]) -> str:
+    """With the comma of their own script, whatever the reader's language."""
+    is_arabic = any(bidirectional(phrase[0]) == "AL" for phrase in phrases)
+    return ("، " if is_arabic else ", ").join(phrases)
+
+
 @dataclass(frozen=True)
 class Collection:
     id: int
@@ -22,6 +29,10 @@ class Collection:
     keywords: Sequence[str]  # those, and the next most telling
     related: Sequence[int]  # the ids of the most alike
     place: Sequence[float]  # on a plane where like collections lie close
+
+    @property
+    def name(self) -> str:
+        return joined(self.phrases)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from core.arrays import Floats, Ints
+from core.arrays import Array, Floats, Ints
 from search.index import Index, inverse_frequency
 from search.marks import TITLE_NOUN, WORD
 from search.merging import slices
@@ -51,7 +51,7 @@ class Vocabulary:
         return normalize(sparse.csr_matrix((np.concatenate(values), places), shape)[ids])
 
 
-def _holders(index: Index, ids: Ints, flag: int) -> tuple[Ints, Floats]:
+def _holders(index: Index, ids: Ints, flag: int) -> tuple[Ints, Array]:
     """Every term, and how many of these products have it with this flag."""
     found = [(terms, np.diff(weights.indptr)) for terms, weights in _weights(index, ids, flag)]
     terms, counts = map(np.concatenate, zip(*found, strict=True))

@@ -10,8 +10,7 @@ from django.utils.text import slugify
 
 from catalog.models import Product
 from core.bulk import among
-from core.locales import language
-from recommend.collections.live import Membership, membership, name_of
+from recommend.collections.live import Membership, membership
 from recommend.collections.model import Collection
 from recommend.lists import Lists
 from search.live import Snapshot
@@ -37,18 +36,18 @@ def collection_url(collection: Collection) -> str:
 
 
 def all_tiles(catalog: Snapshot) -> list[Tile]:
-    return _tiles(membership(catalog), language())
+    return _tiles(membership(catalog))
 
 
 def home_tiles(lists: Lists) -> list[Tile]:
     """For strangers. A shopper with a history gets their own list instead."""
-    return [] if lists.is_personal else _varied(membership(lists.catalog), language())
+    return [] if lists.is_personal else _varied(membership(lists.catalog))
 
 
-@lru_cache(maxsize=4)
-def _varied(members: Membership, code: str) -> list[Tile]:
+@lru_cache(maxsize=1)
+def _varied(members: Membership) -> list[Tile]:
     """The largest, but each department's first before any department's second."""
-    tiles, seen, turns = _tiles(members, code), Counter[int](), {}
+    tiles, seen, turns = _tiles(members), Counter[int](), {}
     for tile in tiles:
         department = members.stocked[tile.id].department
         turns[tile.id] = seen[department]
@@ -56,8 +55,8 @@ def _varied(members: Membership, code: str) -> list[Tile]:
     return sorted(tiles, key=lambda tile: turns[tile.id])[:_ON_HOME_PAGE]
 
 
-@lru_cache(maxsize=4)
-def _tiles(members: Membership, _language: str) -> list[Tile]:
+@lru_cache(maxsize=1)
+def _tiles(members: Membership) -> list[Tile]:
     faces = {id_: each.best.ids[:_FACES_TRIED].tolist() for id_, each in members.stocked.items()}
     if not faces:
         return []
@@ -66,7 +65,7 @@ def _tiles(members: Membership, _language: str) -> list[Tile]:
     return [
         Tile(
             id_,
-            name_of(each.collection),
+            each.collection.name,
             each.collection.keywords,
             collection_url(each.collection),
             each.products,

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from recommend.collections.live import membership, name_of
+from recommend.collections.live import membership
 from recommend.collections.suggesting import in_collection
 from recommend.hybrid import PAGE_SIZE
 from search.live import live_catalog
@@ -38,12 +38,12 @@ def collection(request: HttpRequest, collection_id: int, slug: str = "") -> Http
         return redirect(f"{own_url}?page={pages}")
     related = [members.stocked.get(id_) for id_ in stocked.collection.related]
     context = {
-        "name": name_of(stocked.collection),
+        "name": stocked.collection.name,
         "own_url": own_url,
         "products": stocked.products,
         "shown": ranking.total,
         "related": [
-            (name_of(each.collection), collection_url(each.collection)) for each in related if each
+            (each.collection.name, collection_url(each.collection)) for each in related if each
         ],
         "cards": cards(ranking, history=lists.history),
         "number": number,

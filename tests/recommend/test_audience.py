@@ -3,7 +3,6 @@ import random
 import numpy as np
 import pytest
 
-from accounts.models import User
 from catalog.models import Listing
 from recommend.audience.blurring import blurred, keys_of, rounded
 from recommend.audience.interests import Interests
@@ -157,12 +156,18 @@ def test_training_again_gives_no_fresh_noise_to_average(store, operator):
     assert stored() == before
 
 
-def test_nothing_is_stored_by_shopper(store):
-    fitted = open_version(live_versions.get()["recommend"])
-    own = [array for name, array in fitted.arrays.items() if name.startswith("audience_")]
-    assert own
-    assert max(map(len, own)) < User.objects.count() / 2
-    assert "fan" not in str(fitted.facts["segments"])
+def test_nothing_is_stored_by_shopper(store, operator):
+    def sizes():
+        fitted = open_version(live_versions.get()["recommend"])
+        own = [array for name, array in fitted.arrays.items() if name.startswith("audience_")]
+        return [each.shape for each in own], len(str(fitted.facts["segments"]))
+
+    shapes, text = sizes()
+    more = [purchase(f"late{n}", "kettle", (n + k) % 11) for n in range(300) for k in range(3)]
+    operator.load("events", more)
+    train(operator)
+    assert sizes()[0] == shapes != []
+    assert sizes()[1] < text + 100
 
 
 def test_one_shopper_more_cannot_be_told_from_the_change_in_a_count():

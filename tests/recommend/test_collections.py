@@ -1,5 +1,6 @@
 import re
 from itertools import combinations
+from statistics import mean
 
 import pytest
 
@@ -213,6 +214,22 @@ def test_the_dashboard_plots_and_lists_each_collection(store, client, sign_in):
     page = client.get("/dashboard/collections/").text
     assert sorted(re.findall(r"<text [^>]*>([^<]*)</text>", page)) == sorted(KINDS.values())
     assert all(f"<bdi>{name}</bdi></a>" in page for name in KINDS.values())
+
+
+def test_collections_with_like_words_lie_close_on_the_map(operator, client, sign_in):
+    kinds = {f"{a}{b}": f"{a}ora {a}ux {a}{b}imu {a}{b}ela" for a in "bcd" for b in "klm"}
+    operator.catalog("a", products(kinds, each=20, title="{maker} {kind}"))
+    train(operator)
+    sign_in(admin=True)
+    labels = re.findall(
+        r'<text x="(\d+)" y="(\d+)">(\w)', client.get("/dashboard/collections/").text
+    )
+    places = {complex(int(x), int(y)): family for x, y, family in labels}
+    assert len(places) == len(kinds)
+    apart = {True: [], False: []}
+    for one, other in combinations(places, 2):
+        apart[places[one] == places[other]].append(abs(one - other))
+    assert mean(apart[True]) < 0.6 * mean(apart[False])
 
 
 def test_bubbles_on_one_spot_are_moved_apart():
