@@ -9,7 +9,6 @@ from functools import cached_property
 
 import numpy as np
 from django.conf import settings
-from django.utils import timezone
 
 from catalog.models import Product
 from core.arrays import Floats, Ints, Mask, scaled_to_one
@@ -19,6 +18,7 @@ from recommend.personal import Personal
 from recommend.popular import popularity, softened
 from recommend.ranker.taste import Taste
 from recommend.reasons import Reason
+from recommend.rules.lottery import seed_for_today
 from recommend.rules.showing import Draw, Showing, Suggestions
 from recommend.similar import similar_products
 from recommend.steps import Act, History
@@ -93,7 +93,7 @@ class Lists:
         ids, relevance = similar.likeness.ids, self._nudged_by_popularity(similar.likeness)
         if self._has_taste and len(ids):
             relevance = _nudged(relevance, self._taste(ids), TASTE_SHARE)
-        draw = Draw(similar.likeness.values, product.id * 2**20 + timezone.now().toordinal())
+        draw = Draw(similar.likeness.values, seed_for_today(product.id))
         found = Suggestions(Scores(ids, relevance), similar.reasons, draw, is_match=True)
         return self._showing.shown(found, [product.id]).window(limit, offset)
 

@@ -5,15 +5,15 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
-from django.utils import timezone
 
-from core.arrays import Ints, scaled_to_one
+from core.arrays import Ints
 from recommend.popular import softened
 from recommend.ranker.taste import Taste
 from recommend.reasons import Reason, Why
 from recommend.rules.groups import is_among
+from recommend.rules.lottery import seed_for_today
 from recommend.rules.showing import Draw, Showing, Suggestions
-from recommend.rules.unlinked import is_unlinked, unlinked_in
+from recommend.rules.unlinked import LEAST_LIKENESS, is_unlinked, unlinked_in
 from recommend.steps import Act, History
 from recommend.strangers import plain_reasons, popular_across_shops
 from search.neighbours import Scores
@@ -21,10 +21,11 @@ from search.neighbours import Scores
 # Uploads are found from this many of the shopper's latest products. Each older one counts less.
 _SOURCES = 5
 _FADING = 0.75
-# An upload's relevance, for a likeness of 1 to the latest. The best of the model's leads has 1.
-_UPLOAD_RELEVANCE = 1.0
-_LEAST_LIKENESS = 0.15
-_UPLOADS_OF_A_SOURCE = 20
+# An upload's relevance is this times its likeness, and stays under the model's best lead's 1.
+# On validation data, it gives uploads about the share of places that they have of the catalog.
+_UPLOAD_RELEVANCE = 1.7
+_MOST_RELEVANCE = 0.9
+_OF_A_SOURCE = 24
 # What is merely popular fills the list up, from this share of the weakest lead's relevance down.
 _FILLER = 0.9
 _DISLIKED_STARS = 2
@@ -49,7 +50,7 @@ class Personal:
         fillers = popular.values[is_new] * (_FILLER * relevance.min(initial=1))
         candidates = Scores(np.append(ids, popular.ids[is_new]), np.append(relevance, fillers))
         fits = np.append(relevance, np.zeros(len(fillers)))
-        return Suggestions(candidates, self._reasons, Draw(fits, self._seed))
+        return Suggestions(candidates, self._reasons, Draw(fits, self._seed), fillers=len(fillers))
 
     def among(self, ascending_ids: Ints) -> Suggestions:
         ids, relevance = self._leads
@@ -79,22 +80,21 @@ class Personal:
         leads: dict[int, tuple[float, Reason]] = {}
         seen = set(self._history.seen.tolist())
         for age, (source, act) in enumerate(self._sources):
-            if is_unlinked(self._showing.catalog, source):
-                ids, likeness = self._unlinked.neighbours(source)
-                values = np.sqrt(scaled_to_one(likeness))
-            else:
-                ids, likeness = (
-                    each[:_UPLOADS_OF_A_SOURCE] for each in self._unlinked.like(source)
-                )
-                values = _UPLOAD_RELEVANCE * likeness
+            ids, values = self._led_to_by(source).times(_FADING**age)
             reason = Reason(Why.SEARCHED) if act == Act.SEARCH else Reason(Why.SIMILAR, source)
-            count = np.count_nonzero(likeness >= _LEAST_LIKENESS)
-            for id_, value in zip(
-                ids[:count].tolist(), (values * _FADING**age).tolist(), strict=False
-            ):
+            for id_, value in zip(ids.tolist(), values.tolist(), strict=True):
                 if id_ not in seen and (id_ not in leads or value > leads[id_][0]):
                     leads[id_] = value, reason
         return leads
+
+    def _led_to_by(self, source: int) -> Scores:
+        if not is_unlinked(self._showing.catalog, source):
+            ids, likeness = self._unlinked.like(source)
+            relevance = np.minimum(_UPLOAD_RELEVANCE * likeness, _MOST_RELEVANCE)
+            return Scores(ids[:_OF_A_SOURCE], relevance[:_OF_A_SOURCE])
+        ids, likeness = self._unlinked.neighbours(source)
+        fits = likeness >= LEAST_LIKENESS * likeness.max(initial=0)
+        return Scores(ids[fits], softened(likeness[fits]))
 
     @cached_property
     def _sources(self) -> list[tuple[int, int]]:
@@ -125,7 +125,4 @@ class Personal:
 
     @property
     def _seed(self) -> int:
-        """One for each shopper and day. A guest is told apart by the first thing they opened."""
-        steps = self._history.steps
-        shopper = max(int(steps["shopper"].max()), 0) or -int(steps["item"][0])
-        return shopper * 2**20 + timezone.now().toordinal()
+        return seed_for_today(int(self._history.steps["shopper"][0]))

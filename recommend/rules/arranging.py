@@ -21,7 +21,7 @@ class Rules:
     """Chosen on validation data, and the same for every store."""
 
     most_near_copies: int = 5
-    most_of_a_shop: int = 8  # in each RUN, while another shop has a candidate left
+    most_of_a_shop: int = 8  # in each RUN, while another shop has a candidate left that fits
     # A score is multiplied by these for each better product of the kind, up to `most_discounts`.
     near_copy_discount: float = 0.98
     shop_discount: float = 0.99
@@ -36,6 +36,7 @@ class Candidates(NamedTuple):
     scores: Floats
     shops: Ints
     can_be_delivered: Mask
+    is_filler: Mask
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Arrangement:
     reserved: list[int]  # who is to be no lower than the end of each RUN
     last: list[int]  # what cannot be delivered
     shops: list[int]
+    is_filler: Mask
     rules: Rules
 
     def __len__(self) -> int:
@@ -61,8 +63,9 @@ class Arrangement:
                 in_run.clear()
             chosen = waiting[0]
             if in_run[self.shops[chosen]] >= self.rules.most_of_a_shop:
-                full = self.shops[chosen]
-                chosen = next((at for at in waiting if self.shops[at] != full), chosen)
+                chosen = self._of_another_shop(
+                    waiting, is_last_chance=len(in_run) == 1 and within == RUN - 1
+                )
             if within == RUN - 1 and run < len(self.reserved) and self.reserved[run] in waiting:
                 lifted.add(chosen := self.reserved[run])
             waiting.remove(chosen)
@@ -70,11 +73,17 @@ class Arrangement:
             in_run[self.shops[chosen]] += 1
         return (order + self.last)[:count], lifted
 
+    def _of_another_shop(self, waiting: list[int], *, is_last_chance: bool) -> int:
+        """A filler is worth it only so that one shop does not have a whole RUN."""
+        full = self.shops[waiting[0]]
+        other = next((at for at in waiting if self.shops[at] != full), waiting[0])
+        return other if is_last_chance or not self.is_filler[other] else waiting[0]
+
 
 def arranged(
     candidates: Candidates, reserved: Ints, prints_of: Callable[[Ints], Prints], rules: Rules
 ) -> Arrangement:
-    ids, scores, shops, can_be_delivered = candidates
+    ids, scores, shops, can_be_delivered, is_filler = candidates
     at = np.lexsort([-scores, ~can_be_delivered])
     if len(at) > LONGEST:
         at = at[shortlist(shops[at], rules, reserved_at=at.argsort()[reserved])]
@@ -99,9 +108,8 @@ def arranged(
         discounts *= rules.shop_discount**of_its_shop
     at = at[np.argsort(-scores[at] * discounts, kind="stable")]
     is_near = can_be_delivered[at]
-    return Arrangement(
-        at[is_near].tolist(), reserved.tolist(), at[~is_near].tolist(), shops.tolist(), rules
-    )
+    waiting, last = at[is_near].tolist(), at[~is_near].tolist()
+    return Arrangement(waiting, reserved.tolist(), last, shops.tolist(), is_filler, rules)
 
 
 def shortlist(shops: Ints, rules: Rules, reserved_at: Ints) -> Ints:

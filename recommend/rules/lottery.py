@@ -1,12 +1,18 @@
 """Who gets the reserved places of a list: a draw among shops, which a seed decides."""
 
 import numpy as np
+from django.utils import timezone
 
 from core.arrays import Floats, Ints
 from recommend.rules.groups import places_in_groups, scrambled
 
 PLACES = 10
 _MOST_OF_A_SHOP = 3
+
+
+def seed_for_today(owner: int) -> int:
+    """`owner` is a shopper, or the product whose page has the list."""
+    return hash((owner, timezone.now().toordinal()))  # of numbers, so the same in every process
 
 
 def winners(ids: Ints, shops: Ints, fits: Floats, seed: int) -> Ints:

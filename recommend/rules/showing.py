@@ -35,6 +35,7 @@ class Suggestions(NamedTuple):
     reasons: Callable[[Ints], list[Reason]]
     draw: Draw | None = None
     is_match: bool = False  # scored as search results are
+    fillers: int = 0  # how many of the last candidates are only there to fill the list up
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,7 @@ class Showing:
             hybrid_scores(shelf, relevance, weights, is_match=suggestions.is_match),
             stockists.cheapest[ids],
             stockists.reach(ids, self.coverage),
+            at >= len(values) - suggestions.fillers,
         )
         draw = suggestions.draw
         reserved = self._reserved(candidates, draw.fits[at], draw.seed) if draw else at[:0]
@@ -119,7 +121,7 @@ class Showing:
         return at
 
     def _reserved(self, candidates: Candidates, fits: Floats, seed: int) -> Ints:
-        ids, _, shops, can_be_delivered = candidates
+        ids, _, shops, can_be_delivered, _ = candidates
         is_unseen = self.newcomers.are_new(ids) | self.newcomers.are_small(shops)
         at = np.flatnonzero(is_unseen & can_be_delivered & (fits > 0))
         return at[winners(ids[at], shops[at], fits[at], seed)] if len(at) else at

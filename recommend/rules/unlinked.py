@@ -23,7 +23,9 @@ _WORDS_FOLLOWED = 8
 _HOLDERS_OF_A_WORD = 300
 _COMPARED = 150
 _OTHER_CATEGORY = 0.8
-_LEAST_LIKENESS = 0.1
+LEAST_LIKENESS = 0.1
+# Each upload counts this much less than its shop's next better, so that a flood gains little.
+_SAME_SHOP = 0.9
 _REMEMBERED = 2000
 
 
@@ -49,7 +51,8 @@ class _Titles:
 class Unlinked:
     def __init__(self, catalog: Snapshot) -> None:
         self._catalog = catalog
-        self._titles = _Titles(catalog, _unlinked_ids(catalog))
+        self._shops = stockists_of(catalog.base, catalog.shelf).cheapest
+        self._titles = _Titles(catalog, _unlinked_ids(catalog, self._shops))
         self.like = lru_cache(_REMEMBERED)(self._like)
         self.neighbours = lru_cache(_REMEMBERED)(self._neighbours)
 
@@ -57,10 +60,15 @@ class Unlinked:
         return len(self._titles.ids) > 0
 
     def _like(self, product_id: int) -> Scores:
-        """The unlinked products that are like this one."""
+        """The unlinked products that are like this one, best first."""
         if not self or product_id >= len(self._catalog.shelf.rows):
             return NO_SCORES
-        return self._nearest(self._titles, product_id, self._title(product_id), _LEAST_LIKENESS)
+        ids, likeness = self._compared(self._titles, product_id, self._title(product_id))
+        fitting = np.flatnonzero(likeness >= LEAST_LIKENESS)
+        ids, likeness = Scores(ids[fitting], likeness[fitting]).best(len(fitting))
+        return Scores(ids, likeness * _SAME_SHOP ** places_in_groups(self._shops[ids])).best(
+            NEIGHBOURS
+        )
 
     def _neighbours(self, product_id: int) -> Scores:
         """Of all products, those like this one, among some holders of its rarest words."""
@@ -72,16 +80,17 @@ class Unlinked:
         found = total(
             Scores(ids, np.full(len(ids), weight)) for ids, weight in shared[:_WORDS_FOLLOWED]
         )
-        return self._nearest(_Titles(self._catalog, found.best(_COMPARED).ids), product_id, title)
+        among = _Titles(self._catalog, found.best(_COMPARED).ids)
+        return self._compared(among, product_id, title).best(NEIGHBOURS)
 
     def _title(self, product_id: int) -> Scores:
         words, weights = _vectors(self._catalog, np.array([product_id]))
         return Scores(words.stems, weights)
 
-    def _nearest(self, among: _Titles, product_id: int, title: Scores, least: float = 0) -> Scores:
+    def _compared(self, among: _Titles, product_id: int, title: Scores) -> Scores:
         ids, likeness = among.like(title, self._catalog.shelf.categories[product_id])
-        keep = (likeness > least) & (ids != product_id)
-        return Scores(ids[keep], likeness[keep]).best(NEIGHBOURS)
+        keep = (likeness > 0) & (ids != product_id)
+        return Scores(ids[keep], likeness[keep])
 
     def _holders(self, stem: int) -> Ints:
         """A title keeps only the start of each word's term, which a few other terms share."""
@@ -113,7 +122,7 @@ def is_unlinked(catalog: Snapshot, product_id: int) -> bool:
     )
 
 
-def _unlinked_ids(catalog: Snapshot) -> Ints:
+def _unlinked_ids(catalog: Snapshot, shops: Ints) -> Ints:
     """Each shop's newest come first."""
     starts, size = catalog.base.similar.starts, len(catalog.shelf.rows)
     reworded = np.union1d(np.flatnonzero(catalog.segment_of), np.flatnonzero(catalog.base.reworded))
@@ -122,8 +131,7 @@ def _unlinked_ids(catalog: Snapshot) -> Ints:
     ids = ids[::-1]
     if len(ids) > _MOST_UNLINKED:
         ids = ids[look_up(catalog.shelf.buyable, ids)]
-        shops = stockists_of(catalog.base, catalog.shelf).cheapest[ids]
-        ids = ids[best_first(-places_in_groups(shops), _MOST_UNLINKED)]
+        ids = ids[best_first(-places_in_groups(shops[ids]), _MOST_UNLINKED)]
     return ids
 
 
