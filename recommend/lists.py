@@ -19,7 +19,7 @@ from recommend.popular import popularity, softened
 from recommend.ranker.taste import Taste
 from recommend.reasons import Reason
 from recommend.rules.lottery import seed_for_today
-from recommend.rules.showing import Draw, Showing, Suggestions
+from recommend.rules.showing import Draw, Showing, Shown, Suggestions
 from recommend.similar import similar_products
 from recommend.steps import Act, History
 from recommend.strangers import shown_to_a_stranger
@@ -73,11 +73,11 @@ class Lists:
         self, *, limit: int, offset: int = 0, without: Sequence[int] | Ints = ()
     ) -> Ranking:
         """What can be bought now and is new to the shopper. A stranger gets what is popular."""
-        if self.is_personal:
-            shown = self._showing.shown(self._personal.everywhere(), without)
-        else:
-            shown = shown_to_a_stranger(self._showing, np.append(self.history.seen, without))
-        return shown.window(limit, offset)
+        return self._for_you(without).window(limit, offset)
+
+    def for_you_ids(self, *, limit: int) -> list[int]:
+        """The same list, without the work of its scores and reasons."""
+        return self._for_you(()).first_ids(limit)
 
     def for_you_among(
         self, ids: Ints, *, limit: int, without: Sequence[int] | Ints = ()
@@ -149,6 +149,11 @@ class Lists:
     @cached_property
     def _popularity(self) -> Floats:
         return popularity(self._recommender, len(self.shelf.rows))
+
+    def _for_you(self, without: Sequence[int] | Ints) -> Shown:
+        if self.is_personal:
+            return self._showing.shown(self._personal.everywhere(), without)
+        return shown_to_a_stranger(self._showing, np.append(self.history.seen, without))
 
     def _taste(self, ids: Ints) -> Floats:
         return softened(self.taste.of(ids))

@@ -97,7 +97,7 @@ def arranged(
     # A reserved place may add one more near-copy, or a crowded kind could have nothing new.
     places: list[int] = []
     for place in np.nonzero(reserved[:, None] == at)[1].tolist():
-        if not any(near[place, earlier] for earlier in places):
+        if not near[place].take(places).any():
             places.append(place)
     is_kept[places] = True
     reserved, at, better_copies = at[places], at[is_kept], better_copies[is_kept]

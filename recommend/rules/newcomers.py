@@ -72,4 +72,4 @@ def _established(base: Base, shelf: Shelf, recommender: Recommender) -> Mask:
     interest = np.bincount(shops, recommender.trend[: len(shops)], len(products)).astype(float)
     interest[0] = 0
     shares = np.maximum(products / max(products.sum(), 1), interest / (interest.sum() or 1))
-    return np.asarray(shares >= _SMALL / max(np.count_nonzero(products), 1))
+    return np.asarray(shares >= _SMALL / max(int(np.count_nonzero(products)), 1))

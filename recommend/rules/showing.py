@@ -48,6 +48,9 @@ class Shown:
     weights: Parts
     arrangement: Arrangement
 
+    def first_ids(self, count: int) -> list[int]:
+        return [int(id_) for id_ in self.relevance.ids[self.arrangement.first(count)[0]]]
+
     def window(self, limit: int, offset: int = 0) -> Ranking:
         order, lifted = self.arrangement.first(offset + limit)
         if not (order := order[offset:]):

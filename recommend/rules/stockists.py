@@ -45,11 +45,12 @@ class Stockists:
 
 
 def _reach(shops: Ints, coverage: Coverage) -> Mask:
-    reach = np.ones(len(shops), bool)
-    for shop in set(shops.tolist()):
-        if not coverage.reaches(shop):
-            reach[shops == shop] = False
-    return reach
+    return _reach_by_shop(coverage, int(shops.max(initial=0)).bit_length())[shops]
+
+
+@lru_cache(maxsize=200)
+def _reach_by_shop(coverage: Coverage, id_bits: int) -> Mask:
+    return np.array([coverage.reaches(shop) for shop in range(2**id_bits)])
 
 
 @lru_cache(maxsize=2)  # the present shelf, and the settled one

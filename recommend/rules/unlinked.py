@@ -45,7 +45,7 @@ class _Titles:
         products = self._weights[at] * title.values.repeat(lengths)
         cosines = np.bincount(self._words.owners[at], products, len(self.ids))
         likeness = cosines * np.where(self._categories == category, 1, _OTHER_CATEGORY)
-        return Scores(self.ids, likeness)
+        return Scores(self.ids, np.asarray(likeness, float))
 
 
 class Unlinked:

@@ -53,6 +53,25 @@ def test_a_stranger_gets_what_is_popular(store, client):
     assert "Popular now" in client.get("/").text
 
 
+def test_only_what_is_popular_is_called_so(store, client, operator):
+    operator.catalog("a", "sku,title,price\nx,Unheard of,10\n")
+    results = client.get("/api/v1/recommendations/?limit=200").json()["results"]
+    reasons = {each["title"]: each["reason"]["code"] for each in results}
+    assert (reasons[sku(5, 0)], reasons["Unheard of"]) == ("popular", "new")
+    assert list(reasons.values()).count("popular") < GROUPS * SIZE / 3
+
+
+def test_similar_products_say_whether_text_or_shoppers_link_them(store, client, operator):
+    operator.catalog("a", f"sku,title\n{sku(1, 0)},Oak desk\n{sku(2, 0)},Oak chair\n")
+    operator.catalog("a", [{"sku": sku(1, n), "category": "Other"} for n in range(1, SIZE)])
+    operator.train("search")
+    desk = operator.product_ids("a")[sku(1, 0)]
+    results = client.get(f"/api/v1/products/{desk}/similar/?limit=200").json()["results"]
+    reasons = {each["title"]: each["reason"] for each in results}
+    assert (reasons["Oak chair"]["code"], reasons[sku(1, 1)]["code"]) == ("similar", "also_chosen")
+    assert {reason["product_id"] for reason in reasons.values()} == {desk}
+
+
 def test_a_stranger_also_sees_departments_that_have_no_history_yet(store, client, operator):
     rows = [{"sku": n, "title": "Fresh", "price": 5, "category": "New"} for n in range(50)]
     operator.catalog("b", rows)

@@ -12,7 +12,7 @@ from search.live import live_catalog
 
 
 class Command(ExportCommand):
-    help = "Print, for every customer with a history, the list that their home page shows."
+    help = "Print, for every customer with a history, the list that their home page shows today."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--top", type=int, default=10, metavar="N")
@@ -26,6 +26,6 @@ class Command(ExportCommand):
         for number, ids in enumerate(batches(references, 1000)):
             self.progress(f"Customer {number * 1000 + len(ids):,} of {len(references):,}")
             for id_, history in shopper_histories(ids).items():
-                entries = Lists(history, catalog).for_you(limit=options["top"]).entries
-                for rank, entry in enumerate(entries, 1):
-                    yield references[id_], rank, entry.product_id
+                products = Lists(history, catalog).for_you_ids(limit=options["top"])
+                for rank, product_id in enumerate(products, 1):
+                    yield references[id_], rank, product_id
