@@ -85,8 +85,7 @@ class Suggestions:
         )
 
     def _scores(self) -> Scores:
-        settings, lists = self._settings, self._lists
-        leads = lists.taste.leads if len(lists.history.steps) else NO_SCORES
+        settings, leads = self._settings, self._leads()
         bought = _sum_of_rows(self._recommender.baskets, self._sources)
         liked = _sum_of_rows(self._pairings.liked, self._sources)
         if len(liked.ids):
@@ -116,6 +115,11 @@ class Suggestions:
         self._favoured = set(ids[best][favour[best] > 0].tolist())
         self._liked = set(liked.ids[liked.values > 0].tolist())
         return Scores(ids[best], scores[best])
+
+    def _leads(self) -> Scores:
+        """A history of the cart's own products alone says nothing that the cart does not."""
+        is_known = is_among(self._lists.history.steps["item"], self._held)
+        return NO_SCORES if is_known.all() else self._lists.taste.leads
 
     def _replaces(self, ids: Ints) -> Mask:
         """Whether each is so like something in the cart that it would be bought instead."""
