@@ -1,35 +1,55 @@
 """This process's recommender, and what it makes of a history."""
 
 import time
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
 from activity.models import Event
+from recommend.goods import goods_of
 from recommend.ranker.recommender import Recommender, untrained
-from recommend.ranker.settings import RecommendSettings
+from recommend.ranker.tables import Goods
 from recommend.ranker.taste import Taste
-from recommend.steps import NO_HISTORY, History
+from recommend.steps import NO_STEPS, STEP, History
 from runs.live import LiveModel
 from search.live import Snapshot
 from search.shelf import Shelf
 
 _STAND_IN_EVENTS = 20_000
+_TASTES_REMEMBERED = 64
 
 live_recommender = LiveModel(
-    "recommend",
-    lambda fitted: Recommender.stored(fitted.arrays, RecommendSettings(**fitted.facts["ranker"])),
+    "recommend", lambda fitted: Recommender.stored(fitted.arrays, fitted.facts["ranker"])
 )
 
 
 def recommender_for(catalog: Snapshot) -> Recommender:
     """With no model, a history still leads on by text, and raw counts show what is popular."""
-    return live_recommender.get() or _stand_in(catalog.shelf.settled, int(time.monotonic() / 60))
+    stored = live_recommender.get()
+    if stored and stored.knows_any_shopper:
+        return stored
+    return _stand_in(catalog.shelf.settled, int(time.monotonic() / 60))
 
 
 def taste_of(history: History, catalog: Snapshot) -> Taste:
-    heeded = history if history.is_personalised else NO_HISTORY
-    return Taste(recommender_for(catalog), catalog.base.similar, heeded)
+    steps = history.steps if history.is_personalised else NO_STEPS
+    # Without what the ranker does not read, like histories share one taste.
+    steps = steps.copy()
+    steps["shopper"] = steps["basket"] = 0
+    tastes = _remembering(recommender_for(catalog), goods_of(catalog.base, catalog.shelf))
+    return tastes(steps.tobytes(), history.is_returning)
+
+
+@lru_cache(maxsize=1)
+def _remembering(recommender: Recommender, goods: Goods) -> Callable[[bytes, bool], Taste]:
+    """Most pages add nothing to a shopper's history."""
+
+    @lru_cache(maxsize=_TASTES_REMEMBERED)
+    def taste(steps: bytes, is_returning: bool) -> Taste:
+        return Taste(recommender, goods, np.frombuffer(steps, STEP), is_returning=is_returning)
+
+    return taste
 
 
 @lru_cache(maxsize=1)

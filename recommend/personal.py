@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from core.arrays import Ints
+from core.arrays import Ints, Mask
 from recommend.popular import softened
 from recommend.ranker.taste import Taste
 from recommend.reasons import Reason, Why
@@ -41,7 +41,7 @@ class Personal:
         return len(self._taste.leads.ids) > 0 or bool(self._by_text)
 
     def everywhere(self) -> Suggestions:
-        """Its leads, then what is popular. Only leads take part in the draw."""
+        """Its leads, then what is popular. Only what the history leads to is in the draw."""
         catalog, (ids, relevance) = self._showing.catalog, self._leads
         popular = popular_across_shops(
             self._showing.recommender, catalog.base, catalog.shelf.settled
@@ -49,14 +49,14 @@ class Personal:
         is_new = ~is_among(popular.ids, np.concatenate([ids, self._history.seen]))
         fillers = popular.values[is_new] * (_FILLER * relevance.min(initial=1))
         candidates = Scores(np.append(ids, popular.ids[is_new]), np.append(relevance, fillers))
-        fits = np.append(relevance, np.zeros(len(fillers)))
+        fits = np.append(relevance * self._is_led_to, np.zeros(len(fillers)))
         return Suggestions(candidates, self._reasons, Draw(fits, self._seed), fillers=len(fillers))
 
     def among(self, ascending_ids: Ints) -> Suggestions:
         ids, relevance = self._leads
         if len(ascending_ids):
             places = ascending_ids.searchsorted(ids.astype(ascending_ids.dtype))
-            keep = ascending_ids.take(places, mode="clip") == ids
+            keep = (ascending_ids.take(places, mode="clip") == ids) & self._is_led_to
         else:
             keep = np.zeros(len(ids), bool)
         found = Scores(ids[keep], relevance[keep])
@@ -75,6 +75,13 @@ class Personal:
         keep = ~is_among(ids, others)
         best = np.maximum(by_text, Scores(ids, relevance).at(others))
         return Scores(np.append(ids[keep], others), np.append(relevance[keep], best))
+
+    @cached_property
+    def _is_led_to(self) -> Mask:
+        leads = self._taste.leads.ids
+        only_selling = leads[~self._taste.is_led_to] if len(leads) else leads
+        uploads = np.fromiter(self._by_text, np.intp)
+        return ~is_among(self._leads.ids, only_selling) | is_among(self._leads.ids, uploads)
 
     def _text_leads(self) -> dict[int, tuple[float, Reason]]:
         leads: dict[int, tuple[float, Reason]] = {}

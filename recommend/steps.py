@@ -1,7 +1,8 @@
 """What shoppers did, in the one form that training and serving share."""
 
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 
@@ -52,6 +53,7 @@ class History:
     shop_steps: Array
     # If not, it holds only DISMISS steps, which hide their products and must steer nothing.
     is_personalised: bool = True
+    read_at: float = field(default_factory=time.time)
 
     @classmethod
     def of(cls, steps: Array = NO_STEPS) -> "History":
@@ -61,6 +63,11 @@ class History:
         """The products of these acts, each once, newest first."""
         items = self.steps["item"][np.isin(self.steps["act"], acts)][::-1]
         return np.fromiter(dict.fromkeys(items.tolist()), np.int64)
+
+    @property
+    def is_returning(self) -> bool:
+        """They have done nothing for a day."""
+        return len(self.steps) > 0 and bool(self.read_at - self.steps["time"][-1] > DAY)
 
     @cached_property
     def seen(self) -> Ints:

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 import numpy as np
 from django.utils import timezone
 
-from core.arrays import Ints, best_first, look_up
+from core.arrays import Ints, best_first
 from recommend.hybrid import merit
 from recommend.popular import most_popular, popular_across_departments
 from recommend.ranker.recommender import Recommender
@@ -24,8 +24,6 @@ from search.shelf import Shelf
 _OF_EACH_SHOP = 10
 # What a shop's best is worth if it is not among its department's: less than any that is.
 _ALSO_RAN = 1e-9
-# Popular: among this share of the products that shoppers have shown any interest in.
-_POPULAR_SHARE = 0.25
 # In a large catalog, this many of the latest uploads need not wait for the settled shelf.
 _LATEST = 200
 
@@ -62,14 +60,7 @@ def popular_across_shops(recommender: Recommender, base: Base, shelf: Shelf) -> 
 
 
 def plain_reasons(recommender: Recommender, ids: Ints) -> list[Reason]:
-    is_popular = look_up(recommender.trend, ids) >= _least_of_the_popular(recommender)
-    return [Reason(Why.POPULAR if it_is else Why.DISCOVER) for it_is in is_popular.tolist()]
-
-
-@lru_cache(maxsize=1)
-def _least_of_the_popular(recommender: Recommender) -> float:
-    some = recommender.trend[recommender.trend > 0]
-    return float(np.quantile(some, 1 - _POPULAR_SHARE, method="lower")) if len(some) else np.inf
+    return [Reason(Why.POPULAR if it_is else Why.DISCOVER) for it_is in recommender.is_popular(ids)]
 
 
 def _suggestions(showing: Showing, hour: int) -> Suggestions:

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 
@@ -5,19 +6,34 @@ from dataclasses import dataclass
 class RecommendSettings:
     """Chosen on validation data, and the same for every store."""
 
-    # Item-to-item tables
     neighbours: int = 50
-    sequence_window: int = 8  # b follows a if it comes within this many products of it
-    sequence_decay: float = 0.7  # for each product in between
-    backward_share: float = 0.3  # what "a follows b" counts for
-    trend_half_life_days: float = 20
-    lasting_share: float = 0.01  # of an event's weight, which never fades
+    factors: int = 64  # of the truncated SVD
+    left_out: str = ""  # the names of signals, with spaces between
 
-    # The blend. What follows what counts 1.
-    history_decay: float = 0.6  # for each newer product in the shopper's history
-    together_weight: float = 1.0
-    text_weight: float = 0.8
-    text_then_follows_weight: float = 0.5
-    follows_then_follows_weight: float = 2.0
-    trend_weight: float = 0.03
-    stars_weight: float = 0.1  # per predicted star above the shopper's usual
+    # The particle swarm stops at whichever of these it reaches first.
+    tuning_tries: int = 300
+    tuning_seconds: float = 30
+
+    # The network
+    hidden_units: int = 64
+    most_epochs: int = 10
+    learning_rate: float = 0.01
+    weight_decay: float = 0.3
+    fewest_lessons: int = 200  # with fewer, the blend ranks alone
+
+
+@dataclass(frozen=True)
+class Fading:
+    """How the older products of a history count for less. Tuned for each store."""
+
+    per_product: float = 0.7  # for each newer one
+    days: float = 30  # one this much older than the newest counts 0.7, and ten times that 0.3
+    lasting: float = 0.1  # the share that never fades
+
+
+@dataclass(frozen=True)
+class Blend:
+    """The weighted sum that picks the candidates, and ranks them where the network cannot."""
+
+    weights: Mapping[str, float]  # by signal
+    fading: Fading = Fading()

@@ -1,36 +1,74 @@
 """What the recommender makes of one history."""
 
+from functools import cached_property
+
 import numpy as np
 
-from core.arrays import Floats, Ints, look_up
-from recommend.ranker.recommender import Recommender
-from recommend.reasons import Reason, Why
-from recommend.steps import History
-from search.neighbours import Scores, SparseRows
+from core.arrays import Array, Floats, Ints, Mask
+from recommend.ranker.explaining import reasons_for
+from recommend.ranker.interests import interests_of
+from recommend.ranker.recommender import Recommender, scores_of
+from recommend.ranker.shoppers import Candidates
+from recommend.ranker.tables import Goods
+from recommend.reasons import Reason
+from search.neighbours import NO_SCORES, Scores
+
+_SCORED_AT_A_TIME = 2000
 
 
 class Taste:
-    def __init__(self, recommender: Recommender, similar: SparseRows, history: History) -> None:
-        self._recommender, self._history, self._similar = recommender, history, similar
-        self._all = recommender.leads(history, similar)
-        ids = self._all.ids[~np.isin(self._all.ids, history.seen)]
-        # The best few hundred products that are new to the shopper, by ascending id. Empty if
-        # the history leads nowhere. Values are above 0, in proportion to the chance of being next.
-        best = Scores(ids, self.of(ids)).best(300)
-        self.leads = Scores(np.sort(best.ids), best.values[np.argsort(best.ids)])
+    def __init__(
+        self, recommender: Recommender, goods: Goods, steps: Array, *, is_returning: bool
+    ) -> None:
+        self._recommender, self._is_returning = recommender, np.array([is_returning])
+        interests = interests_of(steps)
+        self._shopper = recommender.shoppers(interests, np.array([len(interests)]), goods)
+
+    @cached_property
+    def leads(self) -> Scores:
+        """The best of what is on offer and new to the shopper, by ascending id.
+
+        Values are above 0, and about the chance of being next. There are none if nothing in the
+        history leads anywhere.
+        """
+        if not len(self._shopper.interests) or not self.is_led_to.any():
+            return NO_SCORES
+        return Scores(self._candidates.ids[0], scores_of(self._votes, self._scales)[0])
+
+    @cached_property
+    def is_led_to(self) -> Mask:
+        """By lead, whether the history leads there. The rest are only selling well."""
+        is_personal = np.zeros(self._candidates.ids.shape[1], bool)
+        for signal, _ in self._recommender.proposers:
+            if signal.is_personal:
+                is_personal |= self._candidates.is_among(signal.proposed(self._shopper).ids)[0]
+        return np.asarray(is_personal & (self._candidates.ids[0] > 0))
 
     def of(self, ids: Ints) -> Floats:
         """The same score for any products, seen or not."""
-        return self._recommender.scores(self._history, self._all, ids)
+        distinct, places = np.unique(ids.astype(np.intp), return_inverse=True)
+        scores = self.leads.at(distinct)
+        missing = np.flatnonzero((scores == 0) & (distinct < len(self._shopper.goods.offered)))
+        for start in range(0, len(missing), _SCORED_AT_A_TIME):
+            at = missing[start : start + _SCORED_AT_A_TIME]
+            votes = self._recommender.votes(self._shopper, self._among(distinct[at]))
+            scores[at] = scores_of(votes, self._scales)[0]
+        return scores[places]
 
     def reasons(self, ids: Ints) -> list[Reason]:
-        found: dict[int, Reason] = {}
-        tables = (Why.SIMILAR, self._similar), (Why.ALSO_CHOSEN, self._recommender.together)
-        for source in self._history.seen[-10:].tolist():
-            for why, table in tables:
-                found |= dict.fromkeys(table.row(source).ids.tolist(), Reason(why, source))
-        trend = look_up(self._recommender.trend, ids)
-        return [
-            found.get(id_, Reason(Why.POPULAR if its else Why.DISCOVER))
-            for id_, its in zip(ids.tolist(), trend, strict=True)
-        ]
+        return reasons_for(self._recommender, self._shopper, self._among(ids))
+
+    @cached_property
+    def _candidates(self) -> Candidates:
+        return self._among(np.sort(self._recommender.candidates(self._shopper)[0]))
+
+    @cached_property
+    def _votes(self) -> Floats:
+        return self._recommender.votes(self._shopper, self._candidates)
+
+    @cached_property
+    def _scales(self) -> Floats:
+        return self._recommender.scales(self._votes, self._is_returning)
+
+    def _among(self, ids: Ints) -> Candidates:
+        return Candidates(self._shopper, ids.astype(np.intp)[None])

@@ -1,76 +1,94 @@
-"""Fit on what shoppers did before a time cut, and predict what they did next."""
+"""Learn from what shoppers did before a time cut, and predict what they did next."""
+
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from core.arrays import Array, best_first
-from recommend.ranker.fitting import fit_recommender, frame
-from recommend.ranker.settings import RecommendSettings
+from core.arrays import Array, Floats, Ints, best_first
+from recommend.ranker.cases import Cases, clicks_after, returns_after
+from recommend.ranker.interests import interests_of
+from recommend.ranker.learning import Learner
+from recommend.ranker.lessons import Lessons, contest, lessons_of
+from recommend.ranker.recommender import Recommender, scores_of
+from recommend.ranker.shoppers import Candidates, Shoppers
+from recommend.ranker.tables import Goods
 from recommend.stars.trial import star_errors
-from recommend.steps import History, cut
+from recommend.steps import cut
 from recommend.weights.cases import Case
 from runs.scoring import Metric, Trial, mean
-from search.neighbours import Scores, SparseRows
+from search.neighbours import Scores
 
-_HELD_OUT_SHARE = 0.1
-_MOST_SHOPPERS = 2000
+_MOST_RETURNING, _MOST_CLICKING = 2000, 1000
 _FEWEST_CASES = 30
-_POPULAR = 200
+_POPULAR = 400
 
 
-def next_product_trial(
-    steps: Array, similar: SparseRows, settings: RecommendSettings, cases: list[Case]
-) -> Trial | None:
-    """It adds each shopper's leads and next product to `cases`."""
-    before, after = cut(steps)
-    earlier, later = frame(before), frame(after)
-    targets = _next_new_products(earlier, later)
-    if len(targets) < _FEWEST_CASES:
+@dataclass(frozen=True)
+class Tried:
+    trial: Trial
+    cases: list[Case]
+    lessons: list[Lessons]  # the same cases, for the final model to learn from too
+
+
+def next_product_trial(learner: Learner, steps: Array, goods: Goods) -> Tried | None:
+    """Unless there are too few cases, the learner learns from the steps before the cut."""
+    (earlier, later), interests = cut(steps), interests_of(steps)
+    returning = returns_after(steps, interests, len(earlier), _MOST_RETURNING)
+    clicking = clicks_after(steps, interests, len(earlier), _MOST_CLICKING)
+    if len(returning) + len(clicking) < _FEWEST_CASES:
         return None
-    recommender = fit_recommender(before, settings)
-    popularity = np.bincount(earlier.drop_duplicates(["shopper", "item"])["item"]).astype(float)
-    best_sellers, trending = (
-        best_first(popularity, _POPULAR),
-        best_first(recommender.trend, _POPULAR),
-    )
+    known = interests["item"][(interests["first_step"] < len(earlier)) & interests["is_seen"]]
+    popularity = np.bincount(known, minlength=len(goods.offered)).astype(float)
+    del interests
+    learner.learn(earlier)
+    recommender, random = learner.recommender(earlier), np.random.default_rng(0)
 
-    ours, baseline = [], []
-    for shopper in targets.index:
-        history = History.of(before[before["shopper"] == shopper])
-        seen = history.seen
-        leads = recommender.leads(history, similar)
-        ids = np.setdiff1d(np.union1d(leads.ids, trending), seen)
-        scores = Scores(ids, recommender.scores(history, leads, ids))
-        ours.append(_gain(scores, targets[shopper]))
-        cases.append(Case(scores.best(_POPULAR), targets[shopper]))
-        ids = np.setdiff1d(best_sellers, seen)
-        baseline.append(_gain(Scores(ids, popularity[ids]), targets[shopper]))
-    return Trial(
+    ours, baseline, cases, lessons = [], [], [], []
+    best_sellers = best_first(popularity, _POPULAR)
+    for kind in (returning, clicking):
+        for some, shoppers in kind.in_batches(recommender, goods):
+            ids, targets = recommender.candidates(shoppers), some.targets["item"]
+            scores = scores_for(recommender, some, shoppers, ids)
+            ours += gains(ids, scores, targets).tolist()
+            baseline += _gains_by(popularity, best_sellers, shoppers, targets).tolist()
+            cases += [
+                Case(Scores(row[row > 0], values[row > 0]), target)
+                for row, values, target in zip(ids, scores, targets.tolist(), strict=True)
+            ]
+            lessons.append(lessons_of(recommender, contest(some, shoppers, ids, random)))
+    outcomes = np.array(ours)
+    by_kind = {
+        "NDCG@10 for returning shoppers": outcomes[: len(returning)],
+        "NDCG@10 after a click": outcomes[len(returning) :],
+    }
+    trial = Trial(
         held_out=f"the next new product of {len(ours):,} shoppers, in the newest tenth of the data",
         metric=Metric("NDCG@10", mean),
-        outcomes=np.array(ours),
+        outcomes=outcomes,
         baseline="most popular products",
         baseline_outcomes=np.array(baseline),
         other_scores={
-            "HR@10": mean(np.array(ours) > 0),
+            **{name: mean(each) for name, each in by_kind.items() if len(each) >= _FEWEST_CASES},
+            "HR@10": mean(outcomes > 0),
             "baseline's HR@10": mean(np.array(baseline) > 0),
-            **star_errors("product", recommender.ratings, before, after),
+            **star_errors("product", recommender.ratings, earlier, later),
         },
     )
+    return Tried(trial, cases, lessons)
 
 
-def _next_new_products(earlier: pd.DataFrame, later: pd.DataFrame) -> pd.Series:
-    later = later[later.shopper.isin(earlier.shopper)]
-    known = earlier[earlier.shopper.isin(later.shopper)]
-    pairs = pd.concat([known, later], keys=[False, True]).drop_duplicates(["shopper", "item"])
-    firsts = pairs[pairs.index.get_level_values(0)].drop_duplicates("shopper")
-    return firsts.sample(min(len(firsts), _MOST_SHOPPERS), random_state=0).set_index("shopper")[
-        "item"
-    ]
+def scores_for(recommender: Recommender, cases: Cases, shoppers: Shoppers, ids: Ints) -> Floats:
+    votes = recommender.votes(shoppers, Candidates(shoppers, ids))
+    return scores_of(votes, recommender.scales(votes, cases.is_returning))
 
 
-def _gain(candidates: Scores, target: int) -> float:
-    """Equal scores count against the target."""
-    own = candidates.values[candidates.ids == target]
-    rank = np.count_nonzero(candidates.values >= own[0]) if len(own) else np.inf
-    return float(1 / np.log2(rank + 1)) if rank <= 10 else 0.0
+def gains(ids: Ints, scores: Floats, targets: Ints) -> Floats:
+    """NDCG@10 by case. Equal scores count against the target."""
+    own = (scores * (ids == targets[:, None])).max(axis=1, keepdims=True, initial=0)
+    ranks = (scores >= own).sum(axis=1).clip(min=1)
+    return np.where((own[:, 0] > 0) & (ranks <= 10), 1 / np.log2(ranks + 1), 0)
+
+
+def _gains_by(popularity: Floats, best: Ints, shoppers: Shoppers, targets: Ints) -> Floats:
+    candidates = Candidates(shoppers, np.tile(best, (shoppers.count, 1)))
+    return gains(candidates.ids, popularity[best] * ~candidates.is_among(shoppers.seen), targets)

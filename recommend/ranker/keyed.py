@@ -1,0 +1,67 @@
+"""Sparse scores of several shoppers at once. A key is a shopper's number, then a product's id.
+
+The id takes the lowest `bits` of it. Keys stay below 2**31, and shoppers' numbers below 256.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from search.neighbours import NO_SCORES, Scores, SparseRows, spans
+
+
+class Links(NamedTuple):
+    """The entries of some rows of a table."""
+
+    sources: Ints  # each one's place among the keys asked for
+    keys: Ints
+    values: Floats
+
+    def weighted(self, by_source: Floats) -> Scores:
+        return Scores(self.keys, self.values * by_source.take(self.sources))
+
+
+def links_from(keys: Ints, table: SparseRows, bits: int) -> Links:
+    rows = keys & (1 << bits) - 1
+    starts = table.starts.take(rows, mode="clip")
+    lengths = table.starts.take(rows + 1, mode="clip") - starts
+    at = spans(starts.astype(np.intp), lengths)
+    return Links(
+        np.arange(len(keys)).repeat(lengths),
+        (keys - rows).repeat(lengths) | table.ids.take(at),
+        table.values.take(at),
+    )
+
+
+def summed(parts: Iterable[Scores]) -> Scores:
+    """As `total`, but several times quicker: each value rides in its key, so one sort is all."""
+    keys, values = zip(NO_SCORES, *parts, strict=True)
+    packed = np.concatenate(keys, dtype=np.int64) << 32
+    if not len(packed):
+        return Scores(packed, NO_SCORES.values)
+    packed |= np.concatenate(values, dtype=np.float32).view(np.uint32)
+    packed.sort()
+    ordered = packed >> 32
+    lasts = np.append(np.flatnonzero(ordered[1:] != ordered[:-1]), len(packed) - 1)
+    sums = packed.astype(np.uint32).view(np.float32).cumsum(dtype=np.float64)[lasts]
+    sums[1:] -= sums[:-1].copy()
+    return Scores(ordered[lasts], sums.astype(np.float32))
+
+
+def best_of_each(scores: Scores, count: int, bits: int) -> Scores:
+    """By shopper, then best first. The keys must ascend, and no value may be below 0."""
+    owners = scores.ids >> bits
+    worseness = (~scores.values.view(np.uint32) >> 8 & 0x7FFFFF).astype(np.int64)
+    packed = owners << 55 | worseness << 32 | np.arange(len(owners))
+    packed.sort()
+    bounds = owners.searchsorted(np.arange(owners[-1] + 2 if len(owners) else 1))
+    at = packed[spans(bounds[:-1], np.minimum(np.diff(bounds), count))] & 0xFFFFFFFF
+    return Scores(scores.ids[at], scores.values[at])
+
+
+def places_of(owners: Ints) -> Ints:
+    """Each row's place among its owner's. The owners must ascend."""
+    counts = np.bincount(owners)
+    return np.asarray(np.arange(len(owners)) - (counts.cumsum() - counts).repeat(counts))

@@ -1,0 +1,87 @@
+"""What the network learns from: cases whose target is among their candidates, with features."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Array, Floats, Ints, Mask
+from recommend.ranker.cases import Cases
+from recommend.ranker.recommender import CANDIDATES, Recommender, side_by_side
+from recommend.ranker.shoppers import Candidates, Shoppers
+from recommend.ranker.tables import Goods
+
+# A contest holds the target, its nearest rivals, and a sample that stands for the other candidates.
+_NEAREST_RIVALS = 15
+_SAMPLED_RIVALS = 32
+
+
+class Contests(NamedTuple):
+    """A batch of cases. The first candidate of each is its target."""
+
+    cases: Cases
+    shoppers: Shoppers
+    candidates: Candidates
+    counts: Floats  # how many candidates each stands for
+    is_fair: Mask  # by case, whether the target was a candidate and had a rival
+
+
+@dataclass(frozen=True)
+class Lessons:
+    features: Floats  # by lesson, candidate and feature
+    counts: Floats
+    targets: Array
+    is_returning: Mask
+    signals: Array  # by feature, the name of its signal
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Lessons"]) -> "Lessons":
+        columns = ([getattr(part, each.name) for part in parts] for each in fields(cls)[:-1])
+        return cls(*map(np.concatenate, columns), parts[0].signals)  # type: ignore[call-arg]
+
+
+def contests(
+    recommender: Recommender, goods: Goods, cases: Cases, breadth: int = 1
+) -> Iterator[Contests]:
+    """`breadth` times the usual candidates take part."""
+    random = np.random.default_rng(0)
+    for some, shoppers in cases.in_batches(recommender, goods):
+        ids = recommender.candidates(shoppers, breadth * CANDIDATES)
+        yield contest(some, shoppers, ids, random, breadth * _SAMPLED_RIVALS)
+
+
+def contest(
+    cases: Cases,
+    shoppers: Shoppers,
+    ids: Ints,
+    random: np.random.Generator,
+    sampled: int = _SAMPLED_RIVALS,
+) -> Contests:
+    width = 1 + _NEAREST_RIVALS + sampled
+    ids = np.pad(ids, ((0, 0), (0, max(0, width - ids.shape[1]))))
+    is_target, sizes = ids == cases.targets["item"][:, None], np.count_nonzero(ids, axis=1)
+    is_fair = is_target.any(axis=1) & (sizes > 1)
+    # The order of the draw: the target, the nearest rivals, the others by lot, and empty places.
+    turns = np.where(ids > 0, random.random(ids.shape), 2)
+    turns[np.cumsum(~is_target, axis=1) <= _NEAREST_RIVALS] -= 3
+    turns[is_target] = -4
+    ids = np.take_along_axis(ids, turns.argsort(axis=1)[:, :width], axis=1) * is_fair[:, None]
+    counts = (ids > 0).astype(np.float32)
+    others = (sizes - 1 - _NEAREST_RIVALS) / sampled
+    counts[:, 1 + _NEAREST_RIVALS :] *= others.clip(min=1)[:, None]
+    return Contests(cases, shoppers, Candidates(shoppers, ids), counts, is_fair)
+
+
+def lessons_of(recommender: Recommender, batch: Contests) -> Lessons:
+    described, fair = recommender.described(batch.shoppers, batch.candidates), batch.is_fair
+    return Lessons(
+        side_by_side({name: each[fair] for name, each in described.items()}),
+        batch.counts[fair],
+        batch.cases.targets[fair],
+        batch.cases.is_returning[fair],
+        np.repeat(list(described), [each.shape[1] for each in described.values()]),
+    )
