@@ -10,12 +10,11 @@ from core.arrays import Array, Floats, Ints, look_up
 from recommend.hybrid import Ranking
 from recommend.lists import Lists
 from recommend.reasons import Reason, Why
-from recommend.steps import DAY, Act, History
+from recommend.steps import DAY, LOW_STARS, Act, History
 from runs.live import LiveModel
 from runs.registry import Fitted
 from search.neighbours import Scores
 
-_LOW_STARS = 2
 # Purchases closer together than this are one need, met in two orders.
 _SHORTEST_INTERVAL = DAY
 # What is assumed until the store's own purchases say otherwise.
@@ -100,7 +99,7 @@ def _kept_purchases(history: History) -> dict[int, list[float]]:
         elif item not in times or when - times[item][-1] >= _SHORTEST_INTERVAL:
             times.setdefault(item, []).append(when)
     rated = history.ratings
-    disliked = set(rated.ids[rated.values <= _LOW_STARS].tolist())
+    disliked = set(rated.ids[rated.values <= LOW_STARS].tolist())
     return {item: its for item, its in times.items() if item not in disliked}
 
 

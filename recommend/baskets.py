@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Array, Floats, Ints, Mask, look_up
+from core.arrays import Array, Floats, Ints, Mask, changes, look_up, places_of
 from recommend.steps import Act
 from search.neighbours import SparseRows, spans
 
@@ -65,7 +65,7 @@ def voices(shoppers: Ints) -> Floats:
     return np.where(shoppers < 0, np.float32(_GUEST), np.float32(1))
 
 
-def among(steps: Array, others: Array) -> Mask:
+def have_a_match(steps: Array, others: Array) -> Mask:
     """Whether each step's shopper and product are also those of one of the others."""
     if not len(others):
         return np.zeros(len(steps), bool)
@@ -80,10 +80,10 @@ def among(steps: Array, others: Array) -> Mask:
 
 def _lines(steps: Array) -> _Lines:
     bought = steps[steps["act"] == Act.PURCHASE]
-    bought = bought[~among(bought, steps[steps["act"] == Act.RETURN])]
+    bought = bought[~have_a_match(bought, steps[steps["act"] == Act.RETURN])]
     bought = bought[np.lexsort([bought["basket"], bought["shopper"]])]  # which keeps time's order
     shoppers, orders = bought["shopper"], bought["basket"]
-    is_first = _changes(shoppers) | _changes(orders)
+    is_first = changes(shoppers) | changes(orders)
     is_first[1:] |= (orders[1:] == 0) & (np.abs(np.diff(bought["time"])) > _SECONDS_APART)
     baskets = is_first.astype(np.int64).cumsum()
     _, once = np.unique(baskets << 31 | bought["item"], return_index=True)
@@ -95,9 +95,9 @@ def _pairs(lines: _Lines, size: int) -> SparseRows:
     sizes = np.bincount(lines.baskets)
     starts, sizes = (np.cumsum(sizes) - sizes)[lines.baskets], sizes[lines.baskets]
     by_item = np.argsort(lines.items, kind="stable")
-    firsts = np.flatnonzero(_changes(lines.items[by_item]))
+    firsts = np.flatnonzero(changes(lines.items[by_item]))
     turns = np.cumsum(sizes[by_item])[firsts] // _PAIRS_AT_A_TIME
-    edges = [0, *firsts[_changes(turns)][1:], len(by_item)]
+    edges = [0, *firsts[changes(turns)][1:], len(by_item)]
 
     found = []
     for start, end in pairwise(edges):
@@ -115,21 +115,13 @@ def _shoppers_of(keys: Ints, shoppers: Ints) -> tuple[Ints, Floats]:
     """Each pair once, and its shoppers, who count once however often they bought it."""
     order = np.argsort(keys, kind="stable")
     keys, shoppers = keys[order], shoppers[order]
-    is_new = _changes(keys)
-    weights = voices(shoppers) * (is_new | _changes(shoppers))
+    is_new = changes(keys)
+    weights = voices(shoppers) * (is_new | changes(shoppers))
     return keys[is_new], np.bincount(np.cumsum(is_new) - 1, weights).astype(float)
 
 
 def _best(keys: Ints, counts: Floats, size: int) -> tuple[Ints, Floats]:
     keys, counts = keys[counts >= FEWEST_SHOPPERS], counts[counts >= FEWEST_SHOPPERS]
     rows = keys // size
-    places = np.arange(len(rows)) - rows.searchsorted(rows)
-    kept = np.sort(np.lexsort([-counts, rows])[places < _KEPT])
+    kept = np.sort(np.lexsort([-counts, rows])[places_of(rows) < _KEPT])
     return keys[kept], counts[kept]
-
-
-def _changes(values: Array) -> Mask:
-    """Where a value differs from the one before it, as the first does."""
-    differs = np.ones(len(values), bool)
-    differs[1:] = values[1:] != values[:-1]
-    return differs

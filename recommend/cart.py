@@ -7,14 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask, best_first, look_up, scaled_to_one
+from core.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    best_first,
+    is_among,
+    look_up,
+    places_in_groups,
+    scaled_to_one,
+)
 from recommend.aisles import aisles_of
 from recommend.companions import live_pairings, may_be_called_liked
 from recommend.hybrid import Ranking
 from recommend.lists import Lists
 from recommend.live import recommender_for
 from recommend.reasons import Reason, Why
-from recommend.rules.groups import is_among, places_in_groups
 from recommend.rules.unlinked import unlinked_in
 from recommend.similar import alike_in_text
 from search.neighbours import NO_SCORES, Scores, SparseRows, total

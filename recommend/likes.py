@@ -3,13 +3,12 @@
 import numpy as np
 from scipy import sparse
 
-from core.arrays import Array
-from recommend.baskets import FEWEST_SHOPPERS, among, voices
-from recommend.steps import Act
+from core.arrays import Array, places_of
+from recommend.baskets import FEWEST_SHOPPERS, have_a_match, voices
+from recommend.steps import GOOD_STARS, Act
 from search.neighbours import NO_ROWS, SparseRows
 from search.similarity import nearest
 
-_GOOD_STARS = 4
 _NEIGHBOURS = 50
 # The newest. Pairs grow with the square of one shopper's likes.
 _LIKES_PER_SHOPPER = 100
@@ -21,8 +20,8 @@ def liked_together(steps: Array) -> SparseRows:
     if not len(likes):
         return NO_ROWS
     likes = likes[np.argsort(likes["shopper"], kind="stable")]
-    shoppers, firsts, rows = np.unique(likes["shopper"], return_index=True, return_inverse=True)
-    kept = np.arange(len(rows)) - firsts[rows] < _LIKES_PER_SHOPPER
+    shoppers, rows = np.unique(likes["shopper"], return_inverse=True)
+    kept = places_of(rows) < _LIKES_PER_SHOPPER
     ones = np.ones(np.count_nonzero(kept), np.float32)
     liked = sparse.csr_matrix((ones, (rows[kept], likes["item"][kept]))).sign()
     heard = sparse.diags(voices(shoppers)[: liked.shape[0]]) @ liked
@@ -36,8 +35,8 @@ def liked_together(steps: Array) -> SparseRows:
 def _likes(steps: Array) -> Array:
     """Purchases and good reviews, less what the shopper returned, dismissed or did not praise."""
     acts, stars, polarity = steps["act"], steps["stars"], steps["polarity"]
-    is_good = np.where(np.isnan(stars), polarity > 0, stars >= _GOOD_STARS)
-    is_poor = np.where(np.isnan(stars), polarity < 0, stars < _GOOD_STARS)
+    is_good = np.where(np.isnan(stars), polarity > 0, stars >= GOOD_STARS)
+    is_poor = np.where(np.isnan(stars), polarity < 0, stars < GOOD_STARS)
     likes = steps[(acts == Act.PURCHASE) | is_good]
     taken_back = steps[np.isin(acts, [Act.RETURN, Act.DISMISS]) | is_poor]
-    return np.asarray(likes[~among(likes, taken_back)])
+    return np.asarray(likes[~have_a_match(likes, taken_back)])

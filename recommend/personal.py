@@ -6,15 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from core.arrays import Ints, Mask
+from core.arrays import Ints, Mask, is_among
 from recommend.popular import softened
 from recommend.ranker.taste import Taste
 from recommend.reasons import Reason, Why
-from recommend.rules.groups import is_among
 from recommend.rules.lottery import seed_for_today
 from recommend.rules.showing import Draw, Showing, Suggestions
 from recommend.rules.unlinked import LEAST_LIKENESS, is_unlinked, unlinked_in
-from recommend.steps import Act, History
+from recommend.steps import LOW_STARS, Act, History
 from recommend.strangers import plain_reasons, popular_across_shops
 from search.neighbours import Scores
 
@@ -28,7 +27,6 @@ _MOST_RELEVANCE = 0.9
 _OF_A_SOURCE = 24
 # What is merely popular fills the list up, from this share of the weakest lead's relevance down.
 _FILLER = 0.9
-_DISLIKED_STARS = 2
 
 
 class Personal:
@@ -111,7 +109,7 @@ class Personal:
         """Products with their latest act, newest first, less those the shopper turned against."""
         steps = self._history.steps
         acts = steps["act"]
-        against = (acts == Act.DISMISS) | (acts == Act.RETURN) | (steps["stars"] <= _DISLIKED_STARS)
+        against = (acts == Act.DISMISS) | (acts == Act.RETURN) | (steps["stars"] <= LOW_STARS)
         passed = set(steps["item"][against].tolist())
         for id_, act in zip(steps["item"][::-1].tolist(), acts[::-1].tolist(), strict=True):
             if id_ not in passed:

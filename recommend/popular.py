@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.arrays import Floats, Ints, look_up, scaled_to_one
+from core.arrays import Floats, Ints, look_up, places_of, scaled_to_one
 from recommend.hybrid import merit
 from recommend.ranker.recommender import Recommender
 from search.neighbours import Scores
@@ -50,7 +50,7 @@ def popular_across_departments(recommender: Recommender, shelf: Shelf) -> Scores
     departments = shelf.departments[ids]
     order = np.argsort(departments, kind="stable")
     ids, departments = ids[order], departments[order]
-    places = np.arange(len(ids)) - np.searchsorted(departments, departments)
+    places = places_of(departments)
     sizes = scaled_to_one(np.log(np.bincount(departments)[departments]))
     interest = scaled_to_one(popularity(recommender, len(shelf.rows))[ids] ** 2)
     floor = _DEPARTMENT_SHARE * sizes

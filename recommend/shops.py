@@ -7,13 +7,12 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask, best_first, look_up
 from recommend.stars.model import NO_RATINGS, RatingModel
-from recommend.steps import Act, History
+from recommend.steps import GOOD_STARS, Act, History
 from runs.live import LiveModel
 from runs.registry import Fitted
 from search.neighbours import NO_ROWS, Scores, SparseRows, total
 from search.shelf import Shelf
 
-GOOD_STARS = 4
 FEWEST_STARS = 3  # a shop that is expected to get fewer is not suggested
 # Below the highest rating, so that no guess beats a shop that the shopper gave five stars.
 _HIGHEST_GUESS = 4.9

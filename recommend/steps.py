@@ -12,6 +12,8 @@ from core.arrays import Array, Ints
 from search.neighbours import Scores
 
 DAY = 86_400
+# A rating up to the first counts against a product or a shop, and from the second, for it.
+LOW_STARS, GOOD_STARS = 2, 4
 
 
 class Act(IntEnum):

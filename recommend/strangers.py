@@ -5,13 +5,12 @@ from functools import lru_cache, partial
 import numpy as np
 from django.utils import timezone
 
-from core.arrays import Ints, best_first
+from core.arrays import Ints, best_first, is_among, places_in_groups
 from recommend.hybrid import merit
 from recommend.popular import most_popular, popular_across_departments
 from recommend.ranker.recommender import Recommender
 from recommend.reasons import Reason, Why
 from recommend.rules.arranging import LONGEST, RULES, shortlist
-from recommend.rules.groups import is_among, places_in_groups
 from recommend.rules.latest import Latest
 from recommend.rules.lottery import winners
 from recommend.rules.showing import Draw, Showing, Shown, Suggestions

@@ -6,18 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from catalog.categories import Branch
-from core.arrays import Array, Floats, Ints, look_up
+from core.arrays import Array, Floats, Ints, changes, look_up
 from recommend.hybrid import Ranking
 from recommend.in_category import is_in
 from recommend.lists import Lists
 from recommend.reasons import Reason, Why
-from recommend.steps import DAY, Act
+from recommend.steps import DAY, LOW_STARS, Act
 from runs.live import LiveModel
 from runs.registry import Fitted
 from search.neighbours import NO_SCORES, Scores
 
 _INTEREST = (Act.VIEW, Act.CART, Act.PURCHASE, Act.REVIEW)
-_LOW_STARS = 2
 # "Lately" is the shortest of these in which enough products rise. A quiet store needs longer.
 _WINDOW_DAYS = (7, 14, 28)
 _ENOUGH = 12
@@ -64,13 +63,13 @@ def _shoppers_by_window(steps: Array, end: float, window: float) -> Ints:
     """By product id and window, newest first. A shopper counts once, however often they click."""
     width = _EARLIER_WINDOWS + 1
     steps = steps[np.searchsorted(steps["time"], end - width * window, "right") :]
-    keen = np.isin(steps["act"], _INTEREST) & ~(steps["stars"] <= _LOW_STARS)
+    keen = np.isin(steps["act"], _INTEREST) & ~(steps["stars"] <= LOW_STARS)
     ages = ((end - steps["time"][keen]) // window).astype(np.int64).clip(max=width - 1)
     cells = steps["item"][keen].astype(np.int64) * width + ages
     size = (int(steps["item"].max()) + 1) * width
     _, shoppers = np.unique(steps["shopper"][keen], return_inverse=True)
     keys = np.sort(shoppers * size + cells)  # many times quicker than `unique`
-    distinct = keys[np.diff(keys, prepend=-1) > 0]
+    distinct = keys[changes(keys)]
     return np.bincount(distinct % size, minlength=size).reshape(-1, width)
 
 

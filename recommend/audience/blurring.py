@@ -7,7 +7,7 @@ which hides them.
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, scrambled
 from recommend.audience.settings import FEWEST_SHOPPERS, NOISE
 
 _KEYS = 2**24  # sums of these are exact in a float
@@ -15,7 +15,7 @@ _KEYS = 2**24  # sums of these are exact in a float
 
 def keys_of(shoppers: Ints, secret: int) -> Floats:
     """A number for each shopper that nobody can guess without the secret."""
-    return (_mixed(_mixed(shoppers.astype(np.uint64)) ^ np.uint64(secret)) % _KEYS).astype(float)
+    return (scrambled(scrambled(shoppers) ^ np.uint64(secret)) % _KEYS).astype(float)
 
 
 def blurred(counts: Ints, key_sums: Floats) -> Ints:
@@ -32,14 +32,6 @@ def rounded(count: float) -> int:
 
 
 def _noisy(counts: Ints, key_sums: Floats) -> Ints:
-    centred = (_mixed(key_sums.astype(np.uint64)) % _KEYS + 0.5) / _KEYS - 0.5
+    centred = (scrambled(key_sums) % _KEYS + 0.5) / _KEYS - 0.5
     noisy = np.rint(counts - NOISE * np.sign(centred) * np.log1p(-2 * abs(centred))).astype(int)
     return np.asarray(noisy * (np.minimum(counts, noisy) >= FEWEST_SHOPPERS))
-
-
-def _mixed(values: Ints) -> Ints:
-    """Each bit of the result depends on all of the value's."""
-    for _ in range(3):
-        values = (values + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-        values ^= values >> np.uint64(31)
-    return values

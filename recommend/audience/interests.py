@@ -8,7 +8,7 @@ from scipy import sparse
 
 from core.arrays import Array, Ints, Mask
 from recommend.audience.settings import DAYS, RECENT_DAYS
-from recommend.steps import DAY, Act
+from recommend.steps import DAY, LOW_STARS, Act
 
 _AT_A_TIME = 1_000_000
 _AGAINST = -1e9  # outweighs anything else that the shopper did with the product
@@ -20,7 +20,6 @@ _STRENGTHS = {
     Act.DISMISS: _AGAINST,
     Act.RETURN: _AGAINST,
 }
-_LOW_STARS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,4 +58,4 @@ class Interests:
 
 def _strengths(steps: Array) -> Array:
     by_act = np.array([_STRENGTHS.get(act, 0) for act in Act], np.float32)
-    return np.where(steps["stars"] <= _LOW_STARS, np.float32(_AGAINST), by_act[steps["act"]])
+    return np.where(steps["stars"] <= LOW_STARS, np.float32(_AGAINST), by_act[steps["act"]])

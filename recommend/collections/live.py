@@ -9,6 +9,7 @@ from core.arrays import Array, look_up, scaled_to_one
 from recommend.collections.model import NO_COLLECTIONS, Collection, Collections
 from recommend.live import recommender_for
 from recommend.popular import popularity
+from recommend.rules.latest import Latest
 from runs.live import LiveModel
 from search.live import Snapshot
 from search.neighbours import Scores
@@ -38,11 +39,6 @@ class Stocked:
 class Membership:
     def __init__(self, collections: Collections, catalog: Snapshot) -> None:
         self.collections, self._catalog = collections, catalog
-
-    def is_of(self, collections: Collections, catalog: Snapshot) -> bool:
-        return collections is self.collections and (
-            catalog.shelf.settled is self._catalog.shelf.settled
-        )
 
     @cached_property
     def members(self) -> Array:
@@ -75,14 +71,11 @@ class Membership:
         return {it.collection.id: it for it in sorted(found, key=lambda it: -it.products)}
 
 
-_latest: list[Membership] = []
+_membership: Latest[Membership] = Latest()
 
 
 def membership(catalog: Snapshot) -> Membership:
     """Worked out again only when the catalog or the model has changed."""
     collections = live_collections()
-    for known in _latest[:]:
-        if known.is_of(collections, catalog):
-            return known
-    _latest[:] = [found := Membership(collections, catalog)]
-    return found
+    key = collections, catalog.shelf.settled
+    return _membership.get(key, lambda: Membership(collections, catalog))

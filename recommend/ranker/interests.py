@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Array, Floats, Ints
+from core.arrays import Array, Floats, Ints, changes
 from recommend.steps import Act
 
 INTEREST = np.dtype(
@@ -43,7 +43,7 @@ def interests_of(steps: Array) -> Array:
     """
     order = np.lexsort([steps["item"], steps["shopper"]])
     shoppers, items, acts = (steps[name][order] for name in ("shopper", "item", "act"))
-    starts = np.flatnonzero(_differs(shoppers) | _differs(items))
+    starts = np.flatnonzero(changes(shoppers) | changes(items))
     rows = np.zeros(len(starts), INTEREST)
     if not len(rows):
         return rows
@@ -69,16 +69,10 @@ def interests_of(steps: Array) -> Array:
 
 def bounds_of(shoppers: Ints) -> Ints:
     """Where each shopper's rows start, and where the last one's end."""
-    return np.append(np.flatnonzero(_differs(shoppers)), len(shoppers))
+    return np.append(np.flatnonzero(changes(shoppers)), len(shoppers))
 
 
 def _opinions(reviews: Array) -> Floats:
     stars, words = (reviews["stars"] - 3) / 2, reviews["polarity"]
     both = stars + _WORDS_SHARE * (words - stars)
     return np.asarray(np.where(np.isnan(both), np.fmax(stars, words), both))
-
-
-def _differs(values: Array) -> Array:
-    differs = np.ones(len(values), bool)
-    differs[1:] = values[1:] != values[:-1]
-    return differs

@@ -59,9 +59,3 @@ def best_of_each(scores: Scores, count: int, bits: int) -> Scores:
     bounds = owners.searchsorted(np.arange(owners[-1] + 2 if len(owners) else 1))
     at = packed[spans(bounds[:-1], np.minimum(np.diff(bounds), count))] & 0xFFFFFFFF
     return Scores(scores.ids[at], scores.values[at])
-
-
-def places_of(owners: Ints) -> Ints:
-    """Each row's place among its owner's. The owners must ascend."""
-    counts = np.bincount(owners)
-    return np.asarray(np.arange(len(owners)) - (counts.cumsum() - counts).repeat(counts))

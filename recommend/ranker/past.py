@@ -10,10 +10,9 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from core.arrays import Array, Floats, Ints
+from core.arrays import Array, Floats, Ints, places_of
 from recommend.baskets import bought_together
 from recommend.ranker.interests import bounds_of
-from recommend.ranker.keyed import places_of
 from recommend.ranker.settings import RecommendSettings
 from recommend.ranker.tables import Goods
 from recommend.stars.fitting import fit_ratings

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Array, Floats, Ints, Mask, look_up
-from recommend.ranker.keyed import best_of_each, links_from, places_of, summed
+from core.arrays import Array, Floats, Ints, Mask, look_up, places_of
+from recommend.ranker.keyed import best_of_each, links_from, summed
 from recommend.ranker.network import Network, Task
 from recommend.ranker.settings import Blend, Fading
 from recommend.ranker.shoppers import TEXT, Candidates, Shoppers

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from core.arrays import Array, Floats, Ints, Mask
-from recommend.ranker.keyed import Links, best_of_each, links_from, places_of, summed
+from core.arrays import Array, Floats, Ints, Mask, places_of
+from recommend.ranker.keyed import Links, best_of_each, links_from, summed
 from recommend.ranker.settings import Fading
 from recommend.ranker.tables import Goods, Tables
 from recommend.steps import DAY

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints, Mask, places_in_groups
 from recommend.rules.copies import Prints
-from recommend.rules.groups import places_in_groups
 
 LONGEST = 200
 RUN = 10  # the shops' limit and the reserved place are for each this many places

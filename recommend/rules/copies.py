@@ -10,8 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from core.arrays import Ints, Mask
-from recommend.rules.groups import is_among, scrambled
+from core.arrays import Ints, Mask, is_among, scrambled
 from recommend.rules.latest import Latest
 from recommend.rules.titles import Vocabulary, by_segment, vocabulary_of, words_in
 from search.live import Snapshot

@@ -3,8 +3,7 @@
 import numpy as np
 from django.utils import timezone
 
-from core.arrays import Floats, Ints
-from recommend.rules.groups import places_in_groups, scrambled
+from core.arrays import Floats, Ints, places_in_groups, scrambled
 
 PLACES = 10
 _MOST_OF_A_SHOP = 3

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints, look_up, scaled_to_one
+from core.arrays import Floats, Ints, is_among, look_up, scaled_to_one
 from recommend.hybrid import WEIGHTS, Entry, Parts, Ranking, hybrid_scores, rank
 from recommend.ranker.recommender import Recommender
 from recommend.reasons import Reason, Why
 from recommend.rules.arranging import RULES, Arrangement, Candidates, Rules, arranged
 from recommend.rules.copies import prints_of
-from recommend.rules.groups import is_among
 from recommend.rules.lottery import winners
 from recommend.rules.newcomers import Newcomers, newcomers_in
 from recommend.rules.stockists import stockists_of

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.arrays import Ints, Mask
+from core.arrays import Ints, Mask, changes
 from search.base import Base
 from search.links import Pairs
 from search.neighbours import spans
@@ -27,7 +27,7 @@ class Stockists:
         if not len(shared.products):
             return cls(cheapest, Pairs())
         shared = shared.only(np.lexsort([shared.notes["price"], shared.products]))
-        is_first = np.diff(shared.products, prepend=-1) > 0
+        is_first = changes(shared.products)
         cheapest[shared.products[is_first]] = shared.numbers[is_first]
         return cls(cheapest, shared.only(~is_first))
 

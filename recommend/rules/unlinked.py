@@ -7,8 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.arrays import Floats, Ints, best_first, look_up
-from recommend.rules.groups import places_in_groups
+from core.arrays import Floats, Ints, best_first, look_up, places_in_groups
 from recommend.rules.latest import Latest
 from recommend.rules.stockists import stockists_of
 from recommend.rules.titles import Words, vocabulary_of, words_of

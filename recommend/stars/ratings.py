@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Array, Floats, Ints
+from core.arrays import Array, Floats, Ints, changes
 
 # Pairs grow with the square of a shopper's ratings.
 _MOST_PER_SHOPPER = 200
@@ -37,4 +37,4 @@ def latest_ratings(steps: Array) -> Ratings:
 
 def numbered(ascending: Ints) -> Ints:
     """0 for the first value, 1 for the next that differs, and so on."""
-    return np.cumsum(np.diff(ascending, prepend=ascending[:1]) > 0, dtype=np.int64)
+    return changes(ascending).cumsum(dtype=np.int64) - 1

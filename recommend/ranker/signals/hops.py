@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.arrays import Array
-from recommend.ranker.keyed import links_from, places_of
+from core.arrays import Array, places_of
+from recommend.ranker.keyed import links_from
 from recommend.ranker.shoppers import TEXT, Shoppers
 from recommend.ranker.signals.signal import Signal
 from search.neighbours import Scores, SparseRows
