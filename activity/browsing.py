@@ -18,7 +18,8 @@ from activity.events import NewEvent, history_write, store_events
 from activity.models import Event
 from activity.trail import Mark, Trail, keep_trail, read_trail
 from catalog.models import Listing
-from core.bulk import among, batches
+from core.among_query import AmongQuery
+from core.bulk import batches
 from shops.models import Membership
 
 RECENT_VIEWS = 12
@@ -29,6 +30,11 @@ _IN_TRAIL: dict[int, int] = {
     Event.Kind.SEARCH: 2 * RESULTS_NOTED,
 }
 _CRAWLER = re.compile(r"bot[/;)-]|bot$|crawl|spider|slurp|\+https?://")
+
+_teams = AmongQuery(lambda ids: Membership.objects.filter(user__in=ids).values_list("user", "shop"))
+_listings = AmongQuery(
+    lambda ids: Listing.objects.filter(product__in=ids).values_list("id", "product", "shop")
+)
 
 
 class Noted(NamedTuple):
@@ -116,15 +122,18 @@ def _newest(marks: Sequence[Mark]) -> tuple[Mark, ...]:
 
 def _as_events(noted: Sequence[Noted]) -> list[NewEvent]:
     """Less what a shop's own team does with its products, which says nothing of shoppers."""
-    team = Membership.objects.filter(user__in=among({each.user_id or 0 for each in noted}))
     shops_of: dict[int | None, set[int]] = {}
-    for member_id, shop_id in team.values_list("user", "shop"):
+    for member_id, shop_id in _teams.rows({each.user_id for each in noted if each.user_id}):
         shops_of.setdefault(member_id, set()).add(shop_id)
-    products = {mark.product_id for each in noted for mark in each.marks}
-    listings = Listing.objects.filter(product__in=among(products)).order_by("id")
+    products = {
+        mark.product_id
+        for each in noted
+        for mark in each.marks
+        if not mark.listing_id or each.user_id in shops_of
+    }
     first: dict[int, int] = {}
     sellers: dict[int, set[int]] = {}
-    for listing_id, product_id, shop_id in listings.values_list("id", "product", "shop"):
+    for listing_id, product_id, shop_id in sorted(_listings.rows(products)):
         first.setdefault(product_id, listing_id)
         sellers.setdefault(product_id, set()).add(shop_id)
     events = (

@@ -11,7 +11,8 @@ from accounts.customers import customer_ids
 from accounts.models import User
 from activity.models import Event, Guest
 from catalog.history import LIMITS, customer_column, subject_columns, with_subjects
-from core.bulk import among, exclusively, in_turns, insert_rows
+from core.among_query import AmongQuery
+from core.bulk import exclusively, in_turns, insert_rows
 from core.progress import Progress, silent
 from core.tables.cells import Choice, Code
 from core.tables.dates import Moment
@@ -36,6 +37,17 @@ class NewEvent(NamedTuple):
     visitor: int | None = None
 
 
+def _choices_of(model: type[User | Guest]) -> AmongQuery:
+    chosen = Q(personalisation=False) | Q(history_cleared__isnull=False)
+    fields = "pk", "personalisation", "history_cleared"
+    return AmongQuery(
+        lambda ids: model._default_manager.filter(chosen, pk__in=ids).values_list(*fields)
+    )
+
+
+_members_choices, _guests_choices = _choices_of(User), _choices_of(Guest)
+
+
 def history_write() -> AbstractContextManager[None]:
     """So that a batch of events is stored wholly before a history is cleared, or wholly after."""
     return exclusively("history")
@@ -48,8 +60,8 @@ def store_events(events: Iterable[NewEvent], begun: datetime | None = None) -> i
     its own time) before they cleared their history.
     """
     events = list(events)
-    members = _closed_until(User, {each.user for each in events if each.user})
-    guests = _closed_until(Guest, {each.visitor for each in events if each.visitor})
+    members = _closed_until(_members_choices, {each.user for each in events if each.user})
+    guests = _closed_until(_guests_choices, {each.visitor for each in events if each.visitor})
     if members or guests:
         events = [
             each
@@ -60,14 +72,9 @@ def store_events(events: Iterable[NewEvent], begun: datetime | None = None) -> i
     return insert_rows(Event, NewEvent._fields, events, unique=NewEvent._fields[:-1])
 
 
-def _closed_until(model: type[User | Guest], ids: set[int]) -> dict[int | None, datetime | None]:
-    if not ids:
-        return {}
-    chosen = Q(personalisation=False) | Q(history_cleared__isnull=False)
-    rows = model._default_manager.filter(chosen, pk__in=among(ids))
+def _closed_until(choices: AmongQuery, ids: set[int]) -> dict[int | None, datetime | None]:
     return {
-        id_: _FOR_EVER if is_on is False else cleared
-        for id_, is_on, cleared in rows.values_list("pk", "personalisation", "history_cleared")
+        id_: _FOR_EVER if is_on is False else cleared for id_, is_on, cleared in choices.rows(ids)
     }
 
 
