@@ -1,7 +1,7 @@
 """A shopper's suggestions within one category."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -12,12 +12,18 @@ from recommend.lists import Lists
 from recommend.live import recommender_for
 from recommend.popular import most_popular, softened
 from recommend.ranker.recommender import Recommender
-from recommend.reasons import Reason
+from recommend.rules.lottery import seed_for_today
+from recommend.rules.showing import Draw, Suggestions
 from recommend.strangers import plain_reasons
-from search.neighbours import Scores
+from search.neighbours import NO_SCORES, Scores
 from search.shelf import Shelf
 
-_POPULAR_CANDIDATES = 200
+_POPULAR = 200
+_NEWEST = 50
+# In a large catalog, this many of the latest uploads need not wait for the settled shelf.
+_UNSETTLED = 2000
+# The shopper chose the category, so all of it fits a little in the draw for reserved places.
+_LEAST_FIT = 0.01
 
 
 def is_in(category: Branch, shelf: Shelf, ids: Ints) -> Mask:
@@ -25,28 +31,41 @@ def is_in(category: Branch, shelf: Shelf, ids: Ints) -> Mask:
 
 
 def for_you_in(lists: Lists, category: Branch, *, limit: int, offset: int = 0) -> Ranking:
-    """Where the history leads in the category, and what is popular there."""
-    taste, recommender = lists.taste, recommender_for(lists.catalog)
-    ids = np.union1d(taste.leads.ids, _popular_in(recommender, lists.shelf.settled)(category))
-    ids = ids[is_in(category, lists.shelf, ids) & ~np.isin(ids, lists.history.seen)]
-
-    def reasons(shown: Ints) -> list[Reason]:
-        leads = shown[taste.leads.at(shown) > 0]
-        own = dict(zip(leads.tolist(), taste.reasons(leads), strict=True)) if len(leads) else {}
-        pairs = zip(shown.tolist(), plain_reasons(recommender, shown), strict=True)
-        return [own.get(id_, plain) for id_, plain in pairs]
-
+    """Where the history leads in the category, and what is popular or new there."""
+    shelf, taste, recommender = lists.shelf, lists.taste, recommender_for(lists.catalog)
+    own = lists.own_suggestions()
+    leads = _leads(own) if own else NO_SCORES
+    unsettled = np.arange(len(shelf.settled.rows), len(shelf.rows))[-_UNSETTLED:]
+    pools = [
+        leads.ids,
+        _standing_in(recommender, shelf.settled)(category),
+        unsettled[is_in(category, shelf, unsettled)][-_NEWEST:],
+    ]
+    ids = np.unique(np.concatenate(pools))
+    ids = ids[is_in(category, shelf, ids) & ~np.isin(ids, lists.history.seen)]
+    fits = leads.at(ids)
     interest = taste.of(ids) if len(taste.leads.ids) else look_up(recommender.trend, ids)
-    return lists.shown(Scores(ids, softened(interest)), reasons, limit=limit, offset=offset)
+    found = Scores(ids, np.maximum(softened(interest), fits))
+    draw = Draw(fits.clip(min=_LEAST_FIT), seed_for_today(category.id))
+    reasons = own.reasons if own else partial(plain_reasons, recommender)
+    return lists.shown(found, reasons, limit=limit, offset=offset, draw=draw)
+
+
+def _leads(own: Suggestions) -> Scores:
+    """Less the fillers, by ascending id."""
+    ids, relevance = own.candidates
+    order = ids[: len(ids) - own.fillers].argsort()
+    return Scores(ids[order], relevance[order])
 
 
 @lru_cache(maxsize=1)
-def _popular_in(recommender: Recommender, shelf: Shelf) -> Callable[[Branch], Ints]:
-    """Each category is worked out once, and forgotten with the shelf."""
+def _standing_in(recommender: Recommender, shelf: Shelf) -> Callable[[Branch], Ints]:
+    """Each category's most popular and newest are found once, and forgotten with the shelf."""
 
     @lru_cache(maxsize=2000)
-    def popular(category: Branch) -> Ints:
+    def standing(category: Branch) -> Ints:
         ids = most_popular(recommender, shelf)
-        return ids[is_in(category, shelf, ids)][:_POPULAR_CANDIDATES].copy()
+        ids = ids[is_in(category, shelf, ids)]
+        return np.union1d(ids[:_POPULAR], np.sort(ids)[-_NEWEST:])
 
-    return popular
+    return standing

@@ -65,9 +65,15 @@ class Lists:
         limit: int,
         offset: int = 0,
         without: Sequence[int] | Ints = (),
+        draw: Draw | None = None,
     ) -> Ranking:
         """A window on any list of suggestions, by the hybrid score and the rules of all lists."""
-        return self._showing.shown(Suggestions(candidates, reasons), without).window(limit, offset)
+        found = Suggestions(candidates, reasons, draw)
+        return self._showing.shown(found, without).window(limit, offset)
+
+    def own_suggestions(self) -> Suggestions | None:
+        """The candidates of `for_you`, if they are this shopper's own."""
+        return self._personal.everywhere() if self.is_personal else None
 
     def for_you(
         self, *, limit: int, offset: int = 0, without: Sequence[int] | Ints = ()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from recommend import in_category
 from recommend.rules import unlinked
 from search import upkeep
 from search.live import live_catalog
@@ -90,3 +91,21 @@ def test_a_draft_counts_once_it_is_published(operator, client):
     assert UPLOAD not in titles(client, similar_to(rod))
     operator.catalog("b", "sku,status\n1,active\n")
     assert UPLOAD in titles(client, similar_to(rod))
+
+
+@pytest.mark.parametrize("has_history", [False, True])
+def test_it_is_suggested_within_a_crowded_category(operator, client, monkeypatch, has_history):
+    monkeypatch.setattr(in_category, "_POPULAR", 12)
+    rods = [f"{words} fishing rod" for words in made_up_words(30, each=1)]
+    rod, *_ = stock(operator, "a", [*rods, *made_up_words(30, 1)], category="Fishing", price=1)
+    stock(operator, "a", made_up_words(5, 2), category="Lamps")
+    operator.train("search")
+    stock(operator, "b", [UPLOAD], category="Fishing", price=90)
+    stock(operator, "b", ["Fishing rod lamp"], category="Lamps")
+    if has_history:
+        visit(client, rod)
+    categories = client.get("/api/v1/categories/").json()["results"]
+    (fishing,) = [each["id"] for each in categories if each["name"] == "Fishing"]
+    found = titles(client, category=fishing, limit=10)
+    assert UPLOAD in found
+    assert "Fishing rod lamp" not in titles(client, category=fishing)
