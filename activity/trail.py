@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_cache_control
 from django.utils.http import base36_to_int, int_to_base36
 
 from accounts.models import User
@@ -54,6 +55,8 @@ def keep_trail(request: HttpRequest, trail: Trail, *, as_guest: bool = False) ->
 def send_trail(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
+        if _READ in request.META:  # so the answer may depend on the shopper's history
+            patch_cache_control(response, private=True)
         for (cookie, salt), trail in request.META.get(_UNSENT, {}).items():
             has_choices = cookie == GUESTS_COOKIE and (trail.has_hidden or not trail.is_on)
             response.set_signed_cookie(

@@ -275,3 +275,20 @@ def test_the_page_takes_few_queries_and_keeps_titles_as_text(shopper, operator):
     assert shopper.get(f"{PAGE}history/view/?page=2").text.count("&lt;b&gt;Lamp") == 3
     assert "Nothing of this kind" in shopper.get(f"{PAGE}history/cart/").text
     assert shopper.get(f"{PAGE}history/other/").status_code == 404
+
+
+@pytest.mark.parametrize("path", ["/products/{}/", "/api/v1/products/{}/similar/", "/cart/"])
+def test_no_shared_cache_may_keep_what_a_history_has_shaped(client, path):
+    view(client, "a/mug")
+    fill_cart(client, {"a/mug": 1})
+    assert "private" in client.get(path.format(product("a/mug")))["Cache-Control"]
+
+
+def test_a_batch_is_written_in_few_queries_whatever_its_size(ann):
+    for device in (device_of(ann), Client(), Client(), Client()):
+        view(device, "a/mug")
+        fill_cart(device, {"a/mug": 1})
+    with counted_queries() as queries:
+        event_buffer.write()
+    assert Event.objects.count() == 8
+    assert sum(each["sql"].startswith("SELECT") for each in queries) <= 4
