@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -78,8 +79,10 @@ class Operator:
 
 
 @pytest.fixture
-def fresh_process(db):
+def fresh_process(db, monkeypatch):
     """Forget what this process remembers of the last test's store."""
+    # An untrained store counts its events again each minute, which would add a query by chance.
+    monkeypatch.setattr("recommend.live.time", SimpleNamespace(monotonic=lambda: 0.0))
     current_store.forget()
     live_versions.forget()
     live_catalog.forget()

@@ -5,6 +5,7 @@ from orders.handling import credits, messages, returns, steps
 from orders.models import Role
 from orders.showing import show_order, show_part
 from tests.ordering import SHOP, SHOPPER, paid_order
+from tests.queries import counted_queries
 
 PIECES = ("status", "lines", "sums", "delivery", "timeline", "returns", "documents", "thread")
 
@@ -28,10 +29,11 @@ def page_of(shown):
     return "".join(render_to_string(f"orders/{each}.html", {"shown": shown}) for each in PIECES)
 
 
-def test_a_whole_order_is_shown_in_two_queries(order, django_assert_num_queries):
-    with django_assert_num_queries(2):
+def test_a_whole_order_is_shown_in_two_queries(order):
+    with counted_queries() as queries:
         shown = show_order(order, Role.SHOPPER)
         page = "".join(map(page_of, shown.parts))
+    assert len(queries) == 2
     assert [step.words for step in shown.timeline] == ["Order placed", "Payment received"]
     for text in ("Rake", "1 × Mug", "Chipped", "To be sent by the store", "&lt;b&gt;Thanks"):
         assert text in page

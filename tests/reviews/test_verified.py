@@ -4,6 +4,7 @@ from accounts.models import User
 from orders.handling.credits import Credit, mark_refused, refund
 from orders.handling.steps import Tracking, deliver, ship
 from tests.ordering import SHOP, order
+from tests.queries import counted_queries
 
 WRITERS = ("bought", "other goods", "other shop", "waiting", "refused", "cancelled", "imported", "")
 
@@ -54,14 +55,13 @@ def test_only_a_delivery_of_that_listing_earns_the_mark(kettle, client, operator
     assert client.get(f"/products/{kettle}/").text.count("Verified purchase") == 1
 
 
-def test_any_delivery_by_a_shop_earns_it_for_a_review_of_the_shop(
-    kettle, client, django_assert_max_num_queries
-):
+def test_any_delivery_by_a_shop_earns_it_for_a_review_of_the_shop(kettle, client):
     assert verified(client, "/api/v1/shops/a/reviews/") == {
         *("By bought.", "By other goods.", "By cancelled.")
     }
     client.get("/shops/a/reviews/")
-    with django_assert_max_num_queries(8):
+    with counted_queries() as queries:
         assert client.get("/shops/a/reviews/").text.count("Verified purchase") == 3
+    assert len(queries) <= 8
     assert client.get("/api/v1/shops/nobody/reviews/").status_code == 404
     assert client.get("/api/v1/shops/a/reviews/?limit=0").status_code == 400

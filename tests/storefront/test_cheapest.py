@@ -15,6 +15,7 @@ from orders.checkout.quoting import QuotedLine, quote_part, read_offers
 from shops.delivery.zones import Destination
 from shops.models import DeliveryRule, Shop
 from tests.ordering import offer
+from tests.queries import counted_queries
 
 PAGE, API = "/cart/cheapest/", "/api/v1/cart/cheapest/"
 THINGS = ["kettle", "lamp", "sofa"]
@@ -92,15 +93,16 @@ def ticket_on(page):
 
 @pytest.mark.parametrize("is_member", [False, True])
 def test_the_page_shows_the_saving_and_changes_the_cart_only_when_asked(
-    client, market, sign_in, is_member, django_assert_max_num_queries
+    client, market, sign_in, is_member
 ):
     Shop.objects.filter(slug="both").update(rating_sum=9, rating_count=2)
     if is_member:
         sign_in()
     fill(client, {"ann/kettle": 1, "bob/lamp": 1})
     client.get("/cart/")
-    with django_assert_max_num_queries(8):
+    with counted_queries() as queries:
         page = client.get(PAGE)
+    assert len(queries) <= 8
     for words in ("Save $7.00", "$53.00 instead of $60.00", "2–7 working days", "2 shop ratings"):
         assert words in page.text
     assert "could not check" not in page.text
