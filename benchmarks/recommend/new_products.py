@@ -22,7 +22,9 @@ def measure(data: str, _part: str) -> Iterator[Figure]:
     store = Store(split)
     store.train()
     ids, catalog = np.sort(store.product_ids[new]), live_catalog.get()
-    among_new = store.answers(lambda history: Scores(ids, taste_of(history, catalog).of(ids)))
+    among_new = store.answers(
+        store.replayed(), lambda history: Scores(ids, taste_of(history, catalog).of(ids))
+    )
     ranker = TEXT.tuned(split, last_left_out)
     theirs, shown = answers_of(ranker, split), store.shown()
 
@@ -31,7 +33,7 @@ def measure(data: str, _part: str) -> Iterator[Figure]:
 
     figures = {
         "NDCG@10 of the score among all products": (
-            ndcg(store.answers(), split),
+            ndcg(store.answers(store.replayed()), split),
             ndcg(theirs, split),
         ),
         "NDCG@10 of the score among the new": (

@@ -44,7 +44,8 @@ def measure(data: str, protocol: str = "last") -> Iterator[Figure]:
     }
     theirs = {name: ndcg(answers, split) for name, answers in peers.items()}
     best = max((peer.name for peer in IMPLICIT), key=theirs.__getitem__)
-    answers = store.answers()
+    # A time cut asks what shoppers do on coming back; the others, what they go on to.
+    answers = store.answers(store.histories if protocol == "time-cut" else store.replayed())
     ours, name = ndcg(answers, split), f"{label}, NDCG@10 of the recommendation score"
     for peer_name, score in theirs.items():
         target = _TARGETS.get((data, protocol)) if peer_name == best else None
@@ -54,10 +55,15 @@ def measure(data: str, protocol: str = "last") -> Iterator[Figure]:
     yield Figure(times, ours / theirs[best], best, 1, target=2 if twice else None)
     yield from _others(f"{label}, the score's", answers, best, peers[best], split)
 
+    if protocol == "last":
+        today = ndcg(store.answers(store.histories), split)
+        yield Figure(f"{label}, NDCG@10 of the score, asked today", today, best, theirs[best])
     if protocol != "same-day":
         shown = store.shown()
         seen = ndcg(shown, split)
-        yield Figure(f"{label}, NDCG@10 of the list that shoppers see", seen, best, theirs[best])
+        yield Figure(
+            f"{label}, NDCG@10 of the list that shoppers see today", seen, best, theirs[best]
+        )
         share = f"{label}, the share of NDCG@10 that this list keeps"
         yield Figure(share, seen / ours, "the score", 1, target=_SHOWN_SHARE)
         yield from _others(f"{label}, this list's", shown, best, peers[best], split)

@@ -31,7 +31,7 @@ def measure() -> Iterator[Figure]:
 def _gains(split: Split) -> pd.DataFrame:
     store = Store(split)
     store.train()
-    answers = {_SCORE: store.answers(), _SHOWN: store.shown()}
+    answers = {_SCORE: store.answers(store.replayed()), _SHOWN: store.shown()}
     for peer in _PEERS:
         answers[peer.name] = answers_of(peer.tuned(split, last_left_out), split)
     return pd.DataFrame({name: gains(each, split) for name, each in answers.items()})

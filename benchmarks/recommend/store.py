@@ -1,6 +1,7 @@
 """This process's store, given a split's known rows through the public commands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,9 +9,9 @@ import numpy as np
 
 from accounts.models import User
 from benchmarks.commands import export, load, product_ids, train
-from benchmarks.recommend.metrics import TOP, Answer, first_ten, gains
+from benchmarks.recommend.metrics import TOP, Answer, first_ten
 from benchmarks.recommend.protocols import Split
-from core.arrays import Floats, Ints
+from core.arrays import Ints
 from core.bulk import batches
 from recommend.history import shopper_histories
 from recommend.live import taste_of
@@ -68,15 +69,17 @@ class Store:
             found |= shopper_histories(ids)
         return [found[id_] for id_ in self.user_ids]
 
-    def answers(self, scorer: Scorer = recommendation_score) -> list[Answer]:
-        return list(map(self._first_ten, map(scorer, self.histories), self.split.seen))
+    def replayed(self) -> list[History]:
+        """As each was read just after its last step, and not today."""
+        return [replace(each, read_at=each.steps["time"][-1]) for each in self.histories]
 
-    def gains(self, scorer: Scorer = recommendation_score) -> Floats:
-        """NDCG@10 by customer, for paired tests."""
-        return gains(self.answers(scorer), self.split)
+    def answers(
+        self, histories: Iterable[History], scorer: Scorer = recommendation_score
+    ) -> list[Answer]:
+        return list(map(self._first_ten, map(scorer, histories), self.split.seen))
 
     def shown(self) -> list[Answer]:
-        """The lists that shoppers see, after the hybrid score and the rules."""
+        """The lists that shoppers would see today, after the hybrid score and the rules."""
         rows = export("recommendations", "--top", TOP).astype(int)
         lists: dict[int, Answer] = {customer: {} for customer in self.split.targets.index}
         rows = rows[rows.customer.isin(lists)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Ints, Mask
-from recommend.ranker.interests import bounds_of, interests_of
+from recommend.ranker.interests import bounds_of, in_order_chosen, interests_of
 from recommend.ranker.recommender import Recommender
 from recommend.ranker.shoppers import Shoppers, key_bits
 from recommend.ranker.tables import Goods
@@ -14,6 +14,7 @@ from search.neighbours import spans
 
 _AT_A_TIME = 48
 _KEYS_AT_A_TIME = 2**22
+_SHOPPERS_PER_CASE = 5  # are looked at, as many have met only one product
 # Of a history, as many as a page reads.
 _LONGEST = 300
 
@@ -25,13 +26,14 @@ class Cases:
     lengths: Ints
     targets: Array  # an interest each
     is_returning: Mask  # the target was chosen on a later visit than any that the tables know
+    is_after_cut: bool
 
     def __len__(self) -> int:
         return len(self.targets)
 
     def only(self, at: Ints | slice) -> "Cases":
         columns = self.ends[at], self.lengths[at], self.targets[at], self.is_returning[at]
-        return Cases(self.interests, *columns)
+        return Cases(self.interests, *columns, self.is_after_cut)
 
     def in_batches(
         self, recommender: Recommender, goods: Goods
@@ -45,36 +47,43 @@ class Cases:
             yield some, recommender.shoppers(rows, some.lengths, goods)
 
 
-def last_choices(steps: Array, interests: Array, most: int) -> tuple[Array, Cases]:
+def last_choices(steps: Array, most: int) -> tuple[Array, Cases]:
     """Some shoppers' newest product, and all the steps but theirs from that one on."""
-    targets = _sample(_chosen(interests, place=-1, fewest=2), most)
+    shoppers = _sample(np.unique(steps["shopper"]), _SHOPPERS_PER_CASE * most)
+    targets = _sample(_chosen(_interests(steps, shoppers), place=-1, fewest=2), most)
     earlier = steps[_is_before(steps, targets)]
-    return earlier, _cases(earlier, targets, is_returning=False)
+    return earlier, _cases(earlier, targets, is_after_cut=False)
 
 
-def returns_after(steps: Array, interests: Array, cut: int, most: int) -> Cases:
-    """The first new products after a cut, of shoppers who were known before it."""
-    later = interests[interests["first_step"] >= cut]
-    later = later[np.isin(later["shopper"], interests["shopper"][interests["first_step"] < cut])]
-    return _cases(steps[:cut], _sample(_chosen(later, place=0), most), is_returning=True)
+def cases_after(steps: Array, cut: int, returning: int, clicking: int) -> list[Cases]:
+    """At most so many of two kinds.
+
+    The first new product after the cut, of a shopper who was known before it. And anyone's second
+    new product after it, with the first in their history, but in no table yet.
+    """
+    interests = _interests(steps, np.unique(steps["shopper"][cut:]))
+    is_later = interests["first_step"] >= cut
+    later = interests[is_later]
+    known = later[np.isin(later["shopper"], interests["shopper"][~is_later])]
+    firsts = _sample(_chosen(known, place=0), returning)
+    seconds = _sample(_chosen(later, place=1, fewest=2), clicking)
+    own = steps[np.isin(steps["shopper"], seconds["shopper"]) & _is_before(steps, seconds)]
+    return [_cases(steps[:cut], firsts, is_returning=True), _cases(own, seconds)]
 
 
-def clicks_after(steps: Array, interests: Array, cut: int, most: int) -> Cases:
-    """The second new products after a cut: the first is in the history, but in no table yet."""
-    targets = _sample(_chosen(interests[interests["first_step"] >= cut], place=1, fewest=2), most)
-    own = steps[np.isin(steps["shopper"], targets["shopper"]) & _is_before(steps, targets)]
-    return _cases(own, targets, is_returning=False)
+def _interests(steps: Array, shoppers: Ints) -> Array:
+    at = np.flatnonzero(np.isin(steps["shopper"], shoppers))
+    interests = interests_of(steps[at])
+    interests["first_step"] = at[interests["first_step"]]
+    return interests
 
 
 def _chosen(interests: Array, *, place: int, fewest: int = 1) -> Array:
     """For each shopper with enough products, the one at this place in the order first met."""
-    at = np.flatnonzero(
-        interests["is_seen"] & (interests["is_bought"] | (interests["strength"] > 0))
-    )
-    at = at[np.lexsort([interests["first_step"][at], interests["shopper"][at]])]
+    at = in_order_chosen(interests)
     bounds = bounds_of(interests["shopper"][at])
     places = (bounds[1:] if place < 0 else bounds[:-1]) + place
-    return interests[at[places[np.diff(bounds) >= fewest]]]
+    return np.asarray(interests[at[places[np.diff(bounds) >= fewest]]])
 
 
 def _sample(rows: Array, most: int) -> Array:
@@ -90,12 +99,16 @@ def _is_before(steps: Array, targets: Array) -> Mask:
     return np.asarray(has_none | (np.arange(len(steps)) < targets["first_step"][at]))
 
 
-def _cases(steps: Array, targets: Array, *, is_returning: bool) -> Cases:
+def _cases(
+    steps: Array, targets: Array, *, is_returning: bool = False, is_after_cut: bool = True
+) -> Cases:
     """In a random order, so that any part of them is a fair sample."""
-    interests = interests_of(steps[np.isin(steps["shopper"], targets["shopper"])])
+    interests = _interests(steps, targets["shopper"])
     starts, ends = (
         interests["shopper"].searchsorted(targets["shopper"], side) for side in ("left", "right")
     )
     lengths = np.minimum(ends - starts, _LONGEST)
-    cases = Cases(interests, ends, lengths, targets, np.full(len(targets), is_returning))
+    cases = Cases(
+        interests, ends, lengths, targets, np.full(len(targets), is_returning), is_after_cut
+    )
     return cases.only(np.random.default_rng(0).permutation(len(cases)))

@@ -67,6 +67,13 @@ def interests_of(steps: Array) -> Array:
     return rows[np.lexsort([last, rows["shopper"]])]
 
 
+def in_order_chosen(interests: Array) -> Ints:
+    """Positions by shopper, in the order first met, less what was only found or dismissed."""
+    is_chosen = interests["is_seen"] & (interests["is_bought"] | (interests["strength"] > 0))
+    at = np.flatnonzero(is_chosen)
+    return at[np.lexsort([interests["first_step"][at], interests["shopper"][at]])]
+
+
 def bounds_of(shoppers: Ints) -> Ints:
     """Where each shopper's rows start, and where the last one's end."""
     return np.append(np.flatnonzero(changes(shoppers)), len(shoppers))

@@ -1,7 +1,7 @@
 """What the network learns from: cases whose target is among their candidates, with features."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -38,10 +38,32 @@ class Lessons:
     def __len__(self) -> int:
         return len(self.targets)
 
-    @classmethod
-    def joined(cls, parts: Sequence["Lessons"]) -> "Lessons":
-        columns = ([getattr(part, each.name) for part in parts] for each in fields(cls)[:-1])
-        return cls(*map(np.concatenate, columns), parts[0].signals)  # type: ignore[call-arg]
+
+class LessonBook:
+    """Grows in place, as a list of pieces would be held twice when it is joined."""
+
+    def __init__(self, most: int) -> None:
+        self._most, self._count = most, 0
+        self._columns: list[Array] = []
+
+    def __len__(self) -> int:
+        return self._count
+
+    def add(self, lessons: Lessons) -> None:
+        """What does not fit is left out."""
+        *columns, self._signals = vars(lessons).values()
+        # Memory that is set aside costs nothing until it is written to.
+        self._columns = self._columns or [
+            np.empty((self._most, *each.shape[1:]), each.dtype) for each in columns
+        ]
+        count = min(len(lessons), self._most - self._count)
+        for own, new in zip(self._columns, columns, strict=True):
+            own[self._count : self._count + count] = new[:count]
+        self._count += count
+
+    def lessons(self) -> Lessons:
+        features, counts, targets, is_returning = (each[: self._count] for each in self._columns)
+        return Lessons(features, counts, targets, is_returning, self._signals)
 
 
 def contests(

@@ -12,7 +12,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from core.arrays import Array, Floats, Ints, places_of
 from recommend.baskets import bought_together
-from recommend.ranker.interests import bounds_of
+from recommend.ranker.interests import bounds_of, in_order_chosen, interests_of
 from recommend.ranker.settings import RecommendSettings
 from recommend.ranker.tables import Goods
 from recommend.stars.fitting import fit_ratings
@@ -28,6 +28,7 @@ _PRODUCTS_PER_SHOPPER = 100
 # A disliked product was still chosen, which says a little of what goes with what.
 _LEAST_STRENGTH = 0.5
 _A_MOMENT = 120  # seconds
+_FULL_TABLES, _LEAST_OF_A_TABLE = 200_000, 0.4  # up to so many products
 _LINKS_FACTORED = 30
 _SVD_PASSES = 2
 # The clock ignores this many of the newest steps, or one view would age a whole imported history.
@@ -44,14 +45,11 @@ class Catalog:
 class Past:
     """Its arrays have a row for each product that a shopper chose, in the order first met."""
 
-    def __init__(
-        self, steps: Array, interests: Array, catalog: Catalog, settings: RecommendSettings
-    ) -> None:
+    def __init__(self, steps: Array, catalog: Catalog, settings: RecommendSettings) -> None:
         self.steps, self.catalog, self.settings = steps, catalog, settings
         self.size = len(catalog.goods.offered) + 1
-        is_chosen = interests["is_seen"] & (interests["is_bought"] | (interests["strength"] > 0))
-        at = np.flatnonzero(is_chosen)
-        at = at[np.lexsort([interests["first_step"][at], interests["shopper"][at]])]
+        interests = interests_of(steps)
+        at = in_order_chosen(interests)
         self.items, self.times, self.opinions = (
             interests[name][at] for name in ("item", "began", "opinion")
         )
@@ -106,7 +104,9 @@ class Past:
         return _diagonal((self.counts + 1.0) ** -0.5) @ pairs
 
     def strongest(self, matrix: Any, count: int) -> SparseRows:
-        return SparseRows.of(strongest(matrix, count))
+        """Each row's largest entries; in a large catalog, fewer."""
+        share = min(1, max(_FULL_TABLES / self.size, _LEAST_OF_A_TABLE))
+        return SparseRows.of(strongest(matrix, int(count * share)))
 
     def as_shares(self, matrix: Any) -> Any:
         return normalize(matrix, "l1")

@@ -19,7 +19,7 @@ _BATCH = 64
 _FEWEST_BATCHES = 40  # of an epoch, so that a small store's network learns too
 _PATIENCE = 2
 _FINISHING_EPOCHS = 2
-_SCALED_ON = 2000
+_SCALED_ON = 1000
 # What is served is a running mean of the weights, which is far steadier than the latest.
 _AVERAGING = 0.02
 _SIDE_TASK = 0.3
@@ -70,7 +70,7 @@ class _Pupil:
     def __init__(self, lessons: Lessons, start: Network, settings: RecommendSettings) -> None:
         self._scaling, self._settings = start.scaling, settings
         self._random = np.random.default_rng(0)
-        self._features = torch.from_numpy(start.scaling(lessons.features))
+        self._features = lessons.features
         self._log_counts = torch.from_numpy(lessons.counts).log()
         self._is_returning = torch.from_numpy(lessons.is_returning).float()[:, None]
         bought, stars = lessons.targets["is_bought"], lessons.targets["stars"]
@@ -130,7 +130,7 @@ class _Pupil:
 
     def _losses(self, layers: list[torch.Tensor], at: torch.Tensor) -> torch.Tensor:
         hidden, hidden_biases, outputs, output_biases = layers
-        features = self._features.index_select(0, at)
+        features = torch.from_numpy(self._scaling(self._features[at.numpy()]))
         units = torch.addmm(hidden_biases, features.flatten(0, 1), hidden).relu_()
         tasks = torch.addmm(output_biases, units, outputs).view(len(at), -1, len(Task)).unbind(2)
         logits = tasks[Task.NEXT] + self._is_returning[at] * tasks[Task.RETURNING]

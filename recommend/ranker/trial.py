@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Floats, Ints, best_first
-from recommend.ranker.cases import Cases, clicks_after, returns_after
-from recommend.ranker.interests import interests_of
+from recommend.ranker.cases import Cases, cases_after
 from recommend.ranker.learning import Learner
 from recommend.ranker.lessons import Lessons, contest, lessons_of
 from recommend.ranker.recommender import Recommender, scores_of
@@ -18,7 +17,7 @@ from recommend.weights.cases import Case
 from runs.scoring import Metric, Trial, mean
 from search.neighbours import Scores
 
-_MOST_RETURNING, _MOST_CLICKING = 2000, 1000
+_MOST_RETURNING, _MOST_CLICKING = 3000, 1000
 _FEWEST_CASES = 30
 _POPULAR = 400
 
@@ -32,18 +31,15 @@ class Tried:
 
 def next_product_trial(learner: Learner, steps: Array, goods: Goods) -> Tried | None:
     """Unless there are too few cases, the learner learns from the steps before the cut."""
-    (earlier, later), interests = cut(steps), interests_of(steps)
-    returning = returns_after(steps, interests, len(earlier), _MOST_RETURNING)
-    clicking = clicks_after(steps, interests, len(earlier), _MOST_CLICKING)
+    earlier, later = cut(steps)
+    returning, clicking = cases_after(steps, len(earlier), _MOST_RETURNING, _MOST_CLICKING)
     if len(returning) + len(clicking) < _FEWEST_CASES:
         return None
-    known = interests["item"][(interests["first_step"] < len(earlier)) & interests["is_seen"]]
-    popularity = np.bincount(known, minlength=len(goods.offered)).astype(float)
-    del interests
     learner.learn(earlier)
     recommender, random = learner.recommender(earlier), np.random.default_rng(0)
 
     ours, baseline, cases, lessons = [], [], [], []
+    popularity = recommender.tables.arrays["shopper_counts"]
     best_sellers = best_first(popularity, _POPULAR)
     for kind in (returning, clicking):
         for some, shoppers in kind.in_batches(recommender, goods):

@@ -126,8 +126,8 @@ def test_a_store_answers_in_the_splits_own_numbers(operator, monkeypatch):
         """What was seen comes first, and must not count."""
         return Scores(np.append(history.seen, next(targets)), np.array([2.0, 2, 2, 2, 1]))
 
-    assert store.gains(oracle).tolist() == [1] * 400
-    assert ndcg(store.answers(), store.split) > 0.5
+    assert gains(store.answers(store.histories, oracle), store.split).tolist() == [1] * 400
+    assert ndcg(store.answers(store.replayed()), store.split) > 0.5
     assert ndcg(store.shown(), store.split) > 0.3
 
 

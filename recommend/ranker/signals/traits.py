@@ -15,6 +15,8 @@ from recommend.steps import DAY
 if TYPE_CHECKING:
     from recommend.ranker.past import Past
 
+_ONE = 127  # factors are stored in a byte each
+
 
 @dataclass(frozen=True, kw_only=True)
 class Factors(Signal):
@@ -23,11 +25,14 @@ class Factors(Signal):
     factors: Callable[["Past"], Floats]
 
     def fit(self, past: "Past") -> dict[str, Array]:
-        return {self.name: self.factors(past)}
+        return {self.name: np.rint(self.factors(past) * _ONE).astype(np.int8)}
 
     def describe(self, shoppers: Shoppers, candidates: Candidates) -> Floats:
-        own, theirs = (shoppers.tables.of(self.name, i) for i in (shoppers.items, candidates.ids))
-        cosines = np.maximum(own @ theirs.transpose(0, 2, 1), 0)
+        own, theirs = (
+            shoppers.tables.of(self.name, ids).astype(np.float32)
+            for ids in (shoppers.items, candidates.ids)
+        )
+        cosines = np.maximum(own / _ONE**2 @ theirs.transpose(0, 2, 1), 0)
         return np.concatenate([shoppers.shares @ cosines, cosines.max(1, keepdims=True)], axis=1)
 
 
