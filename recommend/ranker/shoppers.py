@@ -17,10 +17,12 @@ T = TypeVar("T")
 
 PRODUCTS_HEEDED = 30
 TEXT = "text"  # the content model's table, which is not among the recommender's own
+# However small the catalog, a table may number its rows up to this, as that of weeks does.
+SPARE_ROWS = 255
 
 
 def key_bits(tables: Tables, goods: Goods) -> int:
-    return max(tables.width, len(goods.offered), len(goods.similar.starts)).bit_length()
+    return max(SPARE_ROWS, tables.width, len(goods.offered), len(goods.similar.starts)).bit_length()
 
 
 def faded(strengths: Floats, days: Floats, fading: Fading) -> Floats:

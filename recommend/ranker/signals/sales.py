@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Array, Floats, Ints, best_first
 from recommend.ranker.keyed import best_of_each, links_from, summed
-from recommend.ranker.shoppers import Candidates, Shoppers
+from recommend.ranker.shoppers import SPARE_ROWS, Candidates, Shoppers
 from recommend.ranker.signals.signal import Signal
 from recommend.steps import DAY
 from search.neighbours import Scores, SparseRows
@@ -21,7 +21,7 @@ _PROPOSED = 100
 _HOUR, _HOUR_BITS = 3600, 24
 _WINDOW_HOURS = np.array([10**6, 180, 30, 3, 0]) * 24
 _WEEK = 7 * DAY
-_WEEKS_KEPT = 255
+_WEEKS_KEPT = SPARE_ROWS
 _WEEKS_SUMMED = 3
 
 
