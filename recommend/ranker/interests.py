@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from core.arrays import Array, Floats, Ints, changes
+from core.arrays import Array, Floats, Ints, Mask, changes
 from recommend.steps import Act
 
 INTEREST = np.dtype(
     [
         ("shopper", "i8"),
         ("item", "i4"),
-        ("first_step", "i4"),  # its position among the steps
+        ("first_step", "i4"),  # its position among the steps; a search's only while it is not seen
         ("began", "f8"),
         ("time", "f8"),  # of the latest step
         ("strength", "f4"),  # from -1, against, to 1
@@ -39,7 +39,7 @@ def interests_of(steps: Array) -> Array:
     """By shopper, and then from the least to the most recent.
 
     A product counts by its strongest step, unless there is a verdict on it: the latest review,
-    return or dismissal.
+    return or dismissal. Buying it after a return or a dismissal takes that verdict back.
     """
     order = np.lexsort([steps["item"], steps["shopper"]])
     shoppers, items, acts = (steps[name][order] for name in ("shopper", "item", "act"))
@@ -47,16 +47,23 @@ def interests_of(steps: Array) -> Array:
     rows = np.zeros(len(starts), INTEREST)
     if not len(rows):
         return rows
-    first, last = order[starts], np.maximum.reduceat(order, starts)
+    last = np.maximum.reduceat(order, starts)
+    # The search that led to a product is part of the history in which it was chosen.
+    first = np.minimum.reduceat(np.where(acts == Act.SEARCH, len(order), order), starts)
+    rows["is_seen"] = first < len(order)
+    first = np.where(rows["is_seen"], first, order[starts])
     rows["shopper"], rows["item"], rows["first_step"] = shoppers[starts], items[starts], first
     rows["began"], rows["time"] = steps["time"][first], steps["time"][last]
-    rows["is_seen"] = np.logical_or.reduceat(acts != Act.SEARCH, starts)
     rows["is_bought"] = np.logical_or.reduceat(np.isin(acts, (Act.PURCHASE, Act.REVIEW)), starts)
     rows["strength"] = np.maximum.reduceat(_BY_ACT[acts], starts)
     rows["opinion"] = rows["stars"] = np.nan
 
-    is_verdict = (acts == Act.REVIEW) | (_BY_ACT[acts] < 0)
-    verdicts = np.maximum.reduceat(np.where(is_verdict, order, -1), starts)
+    def latest(is_such: Mask) -> Ints:
+        return np.asarray(np.maximum.reduceat(np.where(is_such, order, -1), starts))
+
+    verdicts = latest(_BY_ACT[acts] < 0)
+    verdicts[verdicts < latest(acts == Act.PURCHASE)] = -1
+    np.maximum(verdicts, latest(acts == Act.REVIEW), out=verdicts)
     if len(judged := np.flatnonzero(verdicts >= 0)):
         verdict = steps[verdicts[judged]]
         opinions = _opinions(verdict)
