@@ -1,6 +1,7 @@
 """The strongest true reason for each of one shopper's candidates."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 
@@ -47,15 +48,15 @@ def reasons_for(
 def _ties(recommender: Recommender, shopper: Shoppers, candidates: Candidates) -> dict[Why, Floats]:
     """By product of the history and candidate. Only what shops state counts, nothing imputed."""
 
-    def same(values: Ints) -> Floats:
-        return sameness(*(values.take(ids, mode="clip") for ids in (shopper.items, candidates.ids)))
+    def same(values_of: Callable[[Ints], Ints]) -> Floats:
+        return sameness(values_of(shopper.items), values_of(candidates.ids))
 
     ties: dict[Why, Floats] = defaultdict(lambda: np.zeros(1, np.float32))
     for signal in recommender.signals:
         if isinstance(signal, Linked):
             weight = _BASKET if signal.why == Why.BOUGHT_TOGETHER else signal.weight
             ties[signal.why] = ties[signal.why] + weight * signal.affinities(shopper, candidates)
-    if (brands := shopper.tables.arrays.get("stated_brands")) is not None:
-        ties[Why.SAME_BRAND] = _BRAND * same(brands)
-    ties[Why.SAME_CATEGORY] = _CATEGORY * same(shopper.goods.categories)
+    if "stated_brands" in shopper.tables.arrays:
+        ties[Why.SAME_BRAND] = _BRAND * same(lambda ids: shopper.tables.of("stated_brands", ids))
+    ties[Why.SAME_CATEGORY] = _CATEGORY * same(shopper.goods.categories_of)
     return ties

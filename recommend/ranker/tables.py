@@ -21,6 +21,12 @@ class Goods:
     usual_log_prices: Floats  # by category
     offered: Mask  # what may be recommended
 
+    def categories_of(self, ids: Ints) -> Ints:
+        return _or_none(self.categories, ids)
+
+    def prices_of(self, ids: Ints) -> Ints:
+        return _or_none(self.prices, ids)
+
 
 @dataclass(frozen=True, eq=False)
 class Tables:
@@ -55,3 +61,8 @@ class Tables:
     def width(self) -> int:
         """More than any number that a table holds."""
         return int(np.asarray(self.arrays.get("width", 1)).max())
+
+
+def _or_none(values: Ints, ids: Ints) -> Ints:
+    """A history may hold a product that is newer than the shelf."""
+    return np.asarray(values.take(ids, mode="clip") * (ids < len(values)))

@@ -65,7 +65,7 @@ class Category(Signal):
 
     def describe(self, shoppers: Shoppers, candidates: Candidates) -> Floats:
         def categories(ids: Ints) -> Ints:
-            stated = shoppers.goods.categories.take(ids, mode="clip")
+            stated = shoppers.goods.categories_of(ids)
             return np.where(stated > 0, stated, shoppers.tables.of("categories", ids))
 
         return shoppers.shares @ sameness(categories(shoppers.items), categories(candidates.ids))
@@ -102,7 +102,7 @@ def sameness(own: Ints, theirs: Ints) -> Floats:
 
 def _log_prices(goods: Goods, ids: Ints) -> Floats:
     """Outright, and against the category. A missing price is taken for the category's usual."""
-    usual = goods.usual_log_prices[goods.categories.take(ids, mode="clip")]
-    prices = goods.prices.take(ids, mode="clip")
+    usual = goods.usual_log_prices[goods.categories_of(ids)]
+    prices = goods.prices_of(ids)
     logs = np.where(prices > 0, np.log(np.maximum(prices, 1)), usual)
     return np.stack([logs, logs - usual], axis=2).round(2).astype(np.float32)
