@@ -15,6 +15,7 @@ from accounts.access import admin_required, signed_in_user
 from core.errors import RefusalError
 from core.origin import origin_of
 from dashboard.overview import find_shops, model_states, shop_rows
+from dashboard.ranker_signals import signals_of
 from runs.models import ModelRun
 from runs.registry import model_kinds
 from runs.training import Trigger, open_trainings, queue_training
@@ -63,7 +64,8 @@ def train(request: HttpRequest) -> HttpResponse:
 @admin_required
 def run(request: HttpRequest, run_id: int) -> HttpResponse:
     found = get_object_or_404(ModelRun.objects.select_related("job"), id=run_id)
-    return render(request, "dashboard/run.html", {"run": found, "kind": model_kinds[found.model]})
+    context = {"run": found, "kind": model_kinds[found.model], "signals": signals_of(found)}
+    return render(request, "dashboard/run.html", context)
 
 
 @admin_required

@@ -23,8 +23,10 @@ class RecommendConfig(AppConfig):
         register_model(
             ModelKind(
                 name="recommend",
-                title=gettext_lazy("Collaborative filtering"),
-                summary=gettext_lazy("SVD and nearest neighbours, for products and for shops."),
+                title=gettext_lazy("Recommendations"),
+                summary=gettext_lazy(
+                    "Suggests products and shops, and finds collections and shopper segments."
+                ),
                 without_it=gettext_lazy(
                     "Lists go by similar text and the number of events and reviews."
                 ),

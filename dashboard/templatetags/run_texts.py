@@ -34,6 +34,8 @@ _UNMARKED_AT_SOURCE = (
     gettext_noop("neutral"),
     gettext_noop("positive"),
     gettext_noop("most popular products"),
+    gettext_noop("NDCG@10 for returning shoppers"),
+    gettext_noop("NDCG@10 after a click"),
     gettext_noop("baseline's HR@10"),
     gettext_noop("RMSE of product stars, by SVD and KNN"),
     gettext_noop("RMSE of product stars, by SVD alone"),
