@@ -22,7 +22,7 @@ _SOURCES = 5
 _FADING = 0.75
 # An upload's relevance is this times its likeness, and stays under the model's best lead's 1.
 # On validation data, it gives uploads about the share of places that they have of the catalog.
-_UPLOAD_RELEVANCE = 1.7
+_UPLOAD_RELEVANCE = 1.2
 _MOST_RELEVANCE = 0.9
 _OF_A_SOURCE = 24
 # What is merely popular fills the list up, from this share of the weakest lead's relevance down.

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Subquery
 from django.utils import timezone
 
-from catalog.models import PriceChange, Product
+from catalog.models import Offer, PriceChange, Product
 from core.arrays import Ints, Mask, look_up
 from recommend.ranker.recommender import Recommender
 from recommend.rules.stockists import stockists_of
@@ -22,16 +23,24 @@ NEW_FOR_DAYS = 14
 _SMALL = 0.5
 # The store had opened once an index held this share of today's products.
 _OPENING_SHARE = 0.1
-_NEVER = 2**62
+
+
+class Ages(NamedTuple):
+    last_old_product: int  # ids are given in order, and an upload under a known SKU keeps its id
+    # By product id, up to that one. An old listing gets a later id when a merge is undone.
+    is_new_anyway: Mask = np.zeros(0, bool)
+
+
+_NONE_IS_NEW = Ages(2**62)
 
 
 @dataclass(frozen=True)
 class Newcomers:
-    last_old_product: int  # ids are given in order, and an upload under a known SKU keeps its id
+    ages: Ages
     is_established: Mask  # by shop id
 
     def are_new(self, ids: Ints) -> Mask:
-        return ids > np.int64(self.last_old_product)
+        return (ids > np.int64(self.ages.last_old_product)) | look_up(self.ages.is_new_anyway, ids)
 
     def are_small(self, shops: Ints) -> Mask:
         return ~look_up(self.is_established, shops)
@@ -39,16 +48,16 @@ class Newcomers:
 
 def newcomers_in(catalog: Snapshot, recommender: Recommender) -> Newcomers:
     return Newcomers(
-        _last_old_product(catalog.base, timezone.now().date()),
+        _ages(catalog.base, timezone.now().date()),
         _established(catalog.base, catalog.shelf.settled, recommender),
     )
 
 
 @lru_cache(maxsize=1)
-def _last_old_product(base: Base, today: date) -> int:
+def _ages(base: Base, today: date) -> Ages:
     """What the store opened with is not new, however lately it was imported."""
     if not len(base.shelf.listed_ids):
-        return _NEVER
+        return _NONE_IS_NEW
     indexings = ModelRun.objects.filter(
         model="search",
         status=ModelRun.Status.PROMOTED,
@@ -56,13 +65,19 @@ def _last_old_product(base: Base, today: date) -> int:
     )
     opened = indexings.order_by("id").values_list("started", flat=True).first()
     if opened is None:
-        return _NEVER
+        return _NONE_IS_NEW
     since = max(opened, datetime.combine(today, time(), UTC) - timedelta(NEW_FOR_DAYS - 1))
-    earlier = PriceChange.objects.filter(
-        offer__listing__product=OuterRef("id"), time__lt=since, from_sales=False
+    earlier = PriceChange.objects.filter(time__lt=since, from_sales=False)
+    is_old = Exists(earlier.filter(offer__listing__product=OuterRef("id")))
+    last_old = Product.objects.filter(is_old).order_by("-id").values_list("id", flat=True).first()
+    if last_old is None:
+        return Ages(0)
+    old_offers = Offer.objects.filter(Exists(earlier.filter(offer=OuterRef("id"))))
+    new_offers = Offer.objects.filter(id__gt=Subquery(old_offers.order_by("-id").values("id")[:1]))
+    passed = Product.objects.filter(
+        ~is_old, id__lt=last_old, id__in=new_offers.values("listing__product")
     )
-    old = Product.objects.filter(Exists(earlier)).order_by("-id").values_list("id", flat=True)
-    return old.first() or 0
+    return Ages(last_old, np.bincount(np.fromiter(passed.values_list("id", flat=True), int)) > 0)
 
 
 @lru_cache(maxsize=1)

@@ -15,7 +15,7 @@ from recommend.rules.arranging import RULES, Arrangement, Candidates, Rules, arr
 from recommend.rules.copies import prints_of
 from recommend.rules.lottery import winners
 from recommend.rules.newcomers import Newcomers, newcomers_in
-from recommend.rules.stockists import stockists_of
+from recommend.rules.stockists import deliver, stockists_of
 from recommend.weights.live import suggestion_weights
 from search.live import Snapshot
 from search.neighbours import Scores
@@ -75,7 +75,7 @@ class Shown:
         return Ranking(explained, len(self.arrangement))
 
     def _newcomer(self, product_id: int, at: int) -> Reason | None:
-        if self.suggestions.draw and product_id > self.showing.newcomers.last_old_product:
+        if self.suggestions.draw and self.showing.newcomers.are_new(np.array([product_id]))[0]:
             return Reason(Why.NEW)
         return Reason(Why.SMALL_SHOP) if at in self.arrangement.reserved else None
 
@@ -123,7 +123,11 @@ class Showing:
         return at
 
     def _reserved(self, candidates: Candidates, fits: Floats, seed: int) -> Ints:
-        ids, _, shops, can_be_delivered, _ = candidates
-        is_unseen = self.newcomers.are_new(ids) | self.newcomers.are_small(shops)
-        at = np.flatnonzero(is_unseen & can_be_delivered & (fits > 0))
+        """It is the shop on the card that must be small, and deliver: another would not show."""
+        ids, shops, shelf = candidates.ids, candidates.shops, self.catalog.shelf
+        owners, named = stockists_of(self.catalog.base, shelf).on_cards(ids, shelf.prices)
+        is_unseen = self.newcomers.are_new(ids[owners]) | self.newcomers.are_small(named)
+        enters = fits > 0
+        enters[owners[~(is_unseen & deliver(named, self.coverage))]] = False
+        at = np.flatnonzero(enters)
         return at[winners(ids[at], shops[at], fits[at], seed)] if len(at) else at

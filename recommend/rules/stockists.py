@@ -15,8 +15,8 @@ from shops.delivery.coverage import Coverage
 
 @dataclass(frozen=True, eq=False)
 class Stockists:
-    cheapest: Ints  # by product id, the shop that its card names; 0 if none has it
-    others: Pairs  # the dearer ones, by ascending product
+    cheapest: Ints  # by product id, a shop with its lowest price; 0 if none has it
+    others: Pairs  # the rest, by ascending product
 
     @classmethod
     def of(cls, offers: Pairs, size: int) -> "Stockists":
@@ -33,18 +33,31 @@ class Stockists:
 
     def reach(self, ids: Ints, coverage: Coverage) -> Mask:
         """Whether a shop that has each of these delivers to the shopper."""
-        reach = _reach(self.cheapest[ids], coverage)
+        reach = deliver(self.cheapest[ids], coverage)
         if not reach.all():
-            at, products = np.flatnonzero(~reach), self.others.products
-            far = ids[at].astype(products.dtype)
-            starts = products.searchsorted(far)
-            lengths = products.searchsorted(far, "right") - starts
-            others = self.others.numbers[spans(starts, lengths)]
-            reach[at.repeat(lengths)[_reach(others, coverage)]] = True
+            at = np.flatnonzero(~reach)
+            owners, others = self._others_of(ids[at])
+            reach[at[owners[deliver(others.numbers, coverage)]]] = True
         return reach
 
+    def on_cards(self, ids: Ints, prices: Ints) -> tuple[Ints, Ints]:
+        """Positions among the ids, each with a shop that its card may name: any at its price."""
+        own = np.arange(len(ids))
+        if not len(self.others.products):
+            return own, self.cheapest[ids]
+        owners, others = self._others_of(ids)
+        is_tied = others.notes["price"] == prices[others.products]
+        shops = np.append(self.cheapest[ids], others.numbers[is_tied])
+        return np.append(own, owners[is_tied]), shops
 
-def _reach(shops: Ints, coverage: Coverage) -> Mask:
+    def _others_of(self, ids: Ints) -> tuple[Ints, Pairs]:
+        products = self.others.products
+        starts = products.searchsorted(ids := ids.astype(products.dtype))
+        lengths = products.searchsorted(ids, "right") - starts
+        return np.arange(len(ids)).repeat(lengths), self.others.only(spans(starts, lengths))
+
+
+def deliver(shops: Ints, coverage: Coverage) -> Mask:
     return _reach_by_shop(coverage, int(shops.max(initial=0)).bit_length())[shops]
 
 

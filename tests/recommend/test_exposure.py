@@ -7,8 +7,12 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
+from catalog.matching.decisions import undo_merge
+from catalog.models import Listing
 from recommend.rules.lottery import winners
 from recommend.rules.newcomers import NEW_FOR_DAYS
+from shops.delivery.rules import save_rule
+from shops.models import DeliveryRule, Shop
 from tests.recommend.listing import bottles, listed, made_up_words, sku_of, stock, visit
 
 SMALL = ["71", "72", "73", "74"]  # each is its slug and its name
@@ -151,3 +155,41 @@ def test_no_place_is_reserved_for_what_does_not_fit(operator, client):
     operator.train("search")
     visit(client, start)
     assert "small_shop" not in [each["reason"]["code"] for each in listed(client, limit=30)]
+
+
+def shared_bottle(operator, prices):
+    """Gives its id. The shops upload it in this order."""
+    for shop, price in prices.items():
+        row = {"sku": "s", "title": "Shared bottle", "barcode": "5901234123457", "price": price}
+        operator.catalog(shop, [row])
+    return operator.product_ids(shop)["s"]
+
+
+@pytest.mark.parametrize(
+    ("prices", "is_far"),
+    [({"small": 80, "a": 90}, True), ({"a": 90, "small": 90}, False)],
+    ids=["the small shop does not deliver", "a large shop has the same price"],
+)
+def test_a_small_shops_place_shows_a_small_shop_that_delivers(operator, client, prices, is_far):
+    stock(operator, "small", ["Garden hose"], stock=0)
+    stock(operator, "a", bottles(30), price=1)
+    shared = shared_bottle(operator, prices)
+    if is_far:
+        small = Shop.objects.get(slug="small")
+        save_rule(DeliveryRule(shop=small, name="Post", countries=["NZ"], min_days=1, max_days=2))
+    operator.train("search")
+    assert reasons(client, "small_shop") == []
+    client.cookies["deliver_to"] = "NZ||"
+    assert [each["id"] for each in reasons(client, "small_shop")] == [shared] * is_far
+
+
+def test_parting_old_listings_changes_nobodys_age(operator, client, sign_in):
+    stock(operator, "a", bottles(30), price=1)
+    stock(operator, "b", bottles(30, seed=1), price=1)
+    shared_bottle(operator, {"a": 80, "b": 90})
+    operator.train("search")
+    (upload,) = stock(operator, "a", ["Garden hose"], price=90)
+    undo_merge(Listing.objects.get(shop__slug="b", title="Shared bottle").id, sign_in(admin=True))
+    assert operator.product_ids("b")["s"] > upload
+    operator.train("search")
+    assert [each["id"] for each in reasons(client, "new")] == [upload]

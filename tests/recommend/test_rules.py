@@ -5,6 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from catalog.editing.takedowns import take_down
+from catalog.matching.decisions import undo_merge
+from catalog.models import Listing
 from recommend.lists import Lists
 from recommend.reasons import Reason, Why
 from recommend.rules.arranging import LONGEST, RULES
@@ -19,6 +22,7 @@ from tests.recommend.listing import (
     listed,
     made_up_words,
     similar_to,
+    sku_of,
     stock,
     titles,
     visit,
@@ -165,3 +169,41 @@ def test_any_candidates_can_be_shown(operator):
 def test_search_keeps_every_match(operator, search):
     stock(operator, "a", [*bottles(3), *(f"{BOTTLE} {number}" for number in range(15))])
     assert len(search("acme")) == 15
+
+
+def test_a_trained_model_follows_merges_splits_and_take_downs(operator, client, sign_in):
+    names = bottles(12)
+    ids = stock(operator, "a", names, price=10)
+    stock(operator, "b", bottles(3, seed=1))
+    skus = list(operator.product_ids("a"))
+    events = [
+        {"customer": f"c{n}", "shop": "a", "sku": skus[(n + k) % 12], "event": "purchase"}
+        | {"time": 10**9 + 10 * n + k}
+        for n in range(40)
+        for k in range(4)
+    ]
+    operator.load("events", events)
+    barcodes = [{"barcode": each} for each in ("5901234123457", "4006381333931")]
+    operator.catalog("a", [{"sku": sku_of(1, names[1])} | barcodes[0]])
+    operator.catalog("b", [{"sku": "parted", "title": names[1], "price": 11} | barcodes[0]])
+    operator.catalog("c", [{"sku": "joins", "title": "Flask", "price": 9}])
+    operator.train("search")
+    operator.train("recommend")
+
+    emptied = operator.product_ids("c")["joins"]
+    operator.catalog("a", [{"sku": sku_of(2, names[2])} | barcodes[1]])
+    operator.catalog("c", [{"sku": "joins", "title": names[2]} | barcodes[1]])
+    undo_merge(Listing.objects.get(offers__sku="parted").id, sign_in(admin=True))
+    take_down(Listing.objects.get(product=ids[3]).id, "Counterfeit")
+    assert operator.product_ids("c")["joins"] == ids[2]
+
+    client.logout()
+    lists = [listed(client), listed(client, similar_to(ids[0]))]
+    visit(client, ids[0])
+    for found in (*lists, listed(client)):
+        assert {emptied, ids[3]}.isdisjoint(each["id"] for each in found)
+        shown = Counter(each["title"] for each in found)
+        assert (shown[names[1]], shown[names[2]], max(shown.values())) == (1, 1, 1)
+    exported = {int(row["product_id"]) for row in operator.export("recommendations")}
+    assert ids[2] in exported
+    assert exported.isdisjoint([emptied, ids[3]])
