@@ -97,8 +97,8 @@ class Lists:
         """Nudged as search results are. Its draw is by product and day, and the same for all."""
         similar = similar_products(self.catalog, self._recommender, product.id)
         ids, relevance = similar.likeness.ids, self._nudged_by_popularity(similar.likeness)
-        if self._has_taste and len(ids):
-            relevance = _nudged(relevance, self._taste(ids), TASTE_SHARE)
+        if len(self.history.steps) and (taste := self.taste.against_each_other(ids)) is not None:
+            relevance = _nudged(relevance, softened(taste), TASTE_SHARE)
         draw = Draw(similar.likeness.values, seed_for_today(product.id))
         found = Suggestions(Scores(ids, relevance), similar.reasons, draw, is_match=True)
         return self._showing.shown(found, [product.id]).window(limit, offset)

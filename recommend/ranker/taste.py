@@ -55,6 +55,15 @@ class Taste:
             scores[at] = scores_of(votes, self._scales)[0]
         return scores[places]
 
+    def against_each_other(self, ids: Ints) -> Floats | None:
+        """Scores that order only these, whose ids ascend. Quicker, as no leads are sought."""
+        known = ids[ids < len(self._shopper.goods.offered)]
+        if not (len(self._shopper.interests) and len(known)):
+            return None
+        votes = self._recommender.votes(self._shopper, self._among(known))
+        scores = scores_of(votes, self._recommender.scales(votes, self._is_returning))[0]
+        return Scores(known, scores).at(ids)
+
     def reasons(self, ids: Ints) -> list[Reason]:
         return reasons_for(self._recommender, self._shopper, self._among(ids))
 
