@@ -13,15 +13,21 @@ from recommend.ranker.tables import Goods
 from recommend.ranker.taste import Taste
 from recommend.steps import NO_STEPS, STEP, History
 from runs.live import LiveModel
+from runs.registry import Fitted
 from search.live import Snapshot
 from search.shelf import Shelf
 
 _STAND_IN_EVENTS = 20_000
 _TASTES_REMEMBERED = 64
 
-live_recommender = LiveModel(
-    "recommend", lambda fitted: Recommender.stored(fitted.arrays, fitted.facts["ranker"])
-)
+
+def _opened(fitted: Fitted) -> Recommender | None:
+    """An older version has no ranker."""
+    facts = fitted.facts.get("ranker")
+    return Recommender.stored(fitted.arrays, facts) if facts else None
+
+
+live_recommender = LiveModel("recommend", _opened)
 
 
 def recommender_for(catalog: Snapshot) -> Recommender:

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from recommend.steps import DAY
+from runs import versions
 from tests.queries import counted_queries
 
 KINDS = ("kettle", "tent", "novel", "drill")
@@ -141,3 +142,35 @@ def test_suggestions_beside_and_instead_of_results_give_reasons(ids, client):
         found, _, beside = client.get("/search/", {"q": query}).text.partition('id="recommended"')
         assert 'class="reason"' not in found
         assert beside.count('class="reason"') == len(listed(beside)) > 0
+
+
+def test_taste_nudges_similar_products_unless_it_is_off(ids, client):
+    def relevance():
+        found = client.get(f"/api/v1/products/{ids['tent0']}/similar/").json()["results"]
+        return {each["id"]: each["parts"]["relevance"] for each in found}
+
+    usual = relevance()
+    client.get(f"/products/{ids['tent2']}/")
+    own = relevance()
+    assert own != usual
+    assert all(abs(own[id_] - usual[id_]) < 0.12 for id_ in own.keys() & usual.keys())
+    client.post("/personalisation/switch/", {"to": "off"})
+    assert relevance() == usual
+
+
+def test_a_model_from_before_the_ranker_is_passed_over_quietly(ids, client, caplog, monkeypatch):
+    def older(version, read=versions.read_facts):
+        return {name: fact for name, fact in read(version).items() if name != "ranker"}
+
+    monkeypatch.setattr(versions, "read_facts", older)
+    client.get(f"/products/{ids['tent2']}/")
+    assert client.get(API).json()["results"][0]["reason"]["code"] == "similar"
+    assert not [each for each in caplog.records if each.levelname == "ERROR"]
+
+
+def test_no_reason_rests_on_a_hidden_product(ids, client):
+    for sku in ("kettle2", "tent2"):
+        client.get(f"/products/{ids[sku]}/")
+    client.post("/personalisation/hide/", {"product": ids["tent2"]})
+    found = client.get(API, {"limit": 200}).json()["results"]
+    assert {each["reason"]["product_id"] for each in found} - {None} == {ids["kettle2"]}
