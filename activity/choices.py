@@ -80,9 +80,12 @@ def take_over(request: HttpRequest, user: User) -> None:
     trail, now = read_guests_trail(request), timezone.now()
     if not trail.is_on and user.personalisation is None:
         set_personalisation(request, is_on=False)
+    since = now - timedelta(minutes=MINUTES_CARRIED_OVER)
+    if trail.has_hidden:  # a choice, which holds with personalisation off too
+        hidden = Event.every_kind.filter(visitor=trail.visitor, kind=Event.Kind.DISMISS)
+        hidden.filter(time__gt=since).update(user=user, visitor=None)
     if trail.is_new or not trail.is_on or user.personalisation is False:
         return
-    since = now - timedelta(minutes=MINUTES_CARRIED_OVER)
     since = max(since, user.history_cleared or since)
     recent = Event.every_kind.filter(visitor=trail.visitor, time__gt=since, order="")
     marks = [each for each in trail.marks if moment_of(each) > since]

@@ -45,6 +45,8 @@ async function hide(button) {
 form.addEventListener("submit", (event) => {
   const button = event.submitter;
   if (!button?.matches(".card .dismiss")) return;
+  // The set beside it has a total and a button that must change too.
+  if (button.closest("#bought-together")) return;
   event.preventDefault();
   turn = turn.then(() => hide(button)).catch(() => postPlainly(button.formAction, button.value));
 });

@@ -12,7 +12,6 @@ from core.money import store_currency
 from orders.cart.contents import Cart
 from orders.cart.storage import read_cart
 from orders.checkout.quoting import Problem, Quote, QuotedPart, quote
-from recommend.steps import Act
 from shops.delivery.destination import destination_of
 from shops.delivery.zones import Destination
 from storefront.cards import Card, card_lists, unranked
@@ -22,9 +21,11 @@ from storefront.cart.items import UnavailableRow, item_row, unavailable_row
 from storefront.cart.numbers import number_in
 from storefront.cart.rows import PartRow, parts_html
 from storefront.companions.for_cart import ranking_for, suggestions, suggestions_context
+from storefront.front.suggested import for_you_title
 from storefront.product.deliver_to import place_fields
 from storefront.product.delivery import address_hint
 from storefront.product.offer_wording import shop_url
+from storefront.recently_viewed import recently_viewed
 from storefront.shopper import lists_for
 
 _SUGGESTIONS = 6
@@ -107,6 +108,6 @@ def _removed(request: HttpRequest, held: Cart) -> Any:
 
 def _ideas(request: HttpRequest) -> dict[str, Any]:
     lists = lists_for(request)
-    trail = unranked(lists.history.having(Act.VIEW)[:_SUGGESTIONS].tolist())
-    for_you, viewed = card_lists(lists.for_you(limit=_SUGGESTIONS), trail)
-    return {"cards": for_you, "viewed": viewed, "is_personal": lists.is_personal}
+    trail = recently_viewed(lists, limit=_SUGGESTIONS)
+    for_you, viewed = card_lists(lists.for_you(limit=_SUGGESTIONS), trail, history=lists.history)
+    return {"cards": for_you, "viewed": viewed, "cards_title": for_you_title(lists)}

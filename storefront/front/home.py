@@ -1,6 +1,6 @@
 """The home page: several short lists, with no product in two of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse
@@ -8,17 +8,16 @@ from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from core.arrays import look_up
 from recommend.again import buy_again
 from recommend.hybrid import Ranking
 from recommend.lists import Lists
-from recommend.steps import Act
 from recommend.trending import trending
-from storefront.cards import card_lists, unranked
+from storefront.cards import card_lists
 from storefront.collections.tiles import home_tiles
 from storefront.departments import department_tiles
 from storefront.front.suggested import for_you_title
 from storefront.front.suggested_shops import shop_row
+from storefront.recently_viewed import recently_viewed
 from storefront.shopper import coverage_for, lists_for
 
 _FOR_YOU = 12
@@ -51,17 +50,10 @@ def _rankings(lists: Lists) -> dict[str, Ranking]:
     rankings = {"for_you": lists.for_you(limit=_FOR_YOU)}
     rows: dict[str, Callable[..., Ranking]] = {
         "again": partial(buy_again, lists),
-        "viewed": partial(_viewed, lists),
+        "viewed": partial(recently_viewed, lists),
         "trending": partial(trending, lists),
     }
     for name, find in rows.items():
         taken = [entry.product_id for each in rankings.values() for entry in each.entries]
         rankings[name] = find(limit=_ROW, without=taken)
     return rankings
-
-
-def _viewed(lists: Lists, *, limit: int, without: Sequence[int]) -> Ranking:
-    viewed = lists.history.having(Act.VIEW)
-    unwanted = {*without, *lists.history.having(Act.DISMISS).tolist()}
-    listed = viewed[look_up(lists.shelf.listed, viewed)].tolist()
-    return unranked([id_ for id_ in listed if id_ not in unwanted][:limit])

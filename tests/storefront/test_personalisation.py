@@ -292,3 +292,23 @@ def test_a_batch_is_written_in_few_queries_whatever_its_size(ann):
         event_buffer.write()
     assert Event.objects.count() == 8
     assert sum(each["sql"].startswith("SELECT") for each in queries) <= 4
+
+
+@pytest.mark.parametrize("is_off", ["guest", "account"])
+def test_what_was_just_hidden_stays_hidden_on_signing_in_with_it_off(client, ann, is_off):
+    switch(client if is_off == "guest" else device_of(ann), "off")
+    hide(client, "b/pen")
+    log_in(client)
+    assert hidden(client) == ["dismiss Ink pen"]
+    assert "Ink pen" not in suggested(client)
+
+
+@pytest.mark.parametrize("path", ["/", "/cart/"])
+def test_recently_viewed_holds_nothing_hidden_or_sold_out(client, operator, path):
+    view(client, "a/mug", "a/pot", "b/pen")
+    hide(client, "b/pen")
+    operator.catalog("a", [{"sku": "pot", "stock": 0}])
+    page = client.get(path).text
+    assert "Blue mug" in page.partition("Recently viewed")[2].partition("</section>")[0]
+    assert f"/products/{product('a/pot')}/" not in page
+    assert f"/products/{product('b/pen')}/" not in page
