@@ -35,7 +35,7 @@ def main() -> None:
         shopper = _signed_in(browser, store, arguments.password)
         pictures = {
             "cheapest": _shot(browser, f"{store}/cart/cheapest/", (1280, 1070), visitor=shopper),
-            "home": _shot(browser, f"{store}/", DESKTOP),
+            "home": _shot(browser, f"{store}/", DESKTOP, visitor=shopper),
             "search": _shot(browser, store + SEARCH, DESKTOP),
             "product": _shot(browser, product, (1280, 1880)),
             "compare": _shot(browser, f"{store}/compare/?ids={compared}", DESKTOP, scheme="dark"),
