@@ -11,7 +11,7 @@ from recommend.goods import goods_of
 from recommend.ranker.recommender import Recommender, untrained
 from recommend.ranker.tables import Goods
 from recommend.ranker.taste import Taste
-from recommend.steps import NO_STEPS, STEP, History
+from recommend.steps import STEP, History
 from runs.live import LiveModel
 from runs.registry import Fitted
 from search.live import Snapshot
@@ -39,9 +39,8 @@ def recommender_for(catalog: Snapshot) -> Recommender:
 
 
 def taste_of(history: History, catalog: Snapshot) -> Taste:
-    steps = history.steps if history.is_personalised else NO_STEPS
     # Without what the ranker does not read, like histories share one taste.
-    steps = steps.copy()
+    steps = history.steering.copy()
     steps["shopper"] = steps["basket"] = 0
     tastes = _remembering(recommender_for(catalog), goods_of(catalog.base, catalog.shelf))
     return tastes(steps.tobytes(), history.is_returning)
@@ -60,7 +59,8 @@ def _remembering(recommender: Recommender, goods: Goods) -> Callable[[bytes, boo
 
 @lru_cache(maxsize=1)
 def _stand_in(shelf: Shelf, minute: int) -> Recommender:
-    newest = Event.objects.order_by("-id").values_list("listing__product", flat=True)
+    matched = Event.objects.filter(listing__product__isnull=False)
+    newest = matched.order_by("-id").values_list("listing__product", flat=True)
     size = len(shelf.rows)
     events = np.bincount(np.fromiter(newest[:_STAND_IN_EVENTS], int), minlength=size)[:size]
     return untrained((events + shelf.rows["rating_count"]).astype(np.float32))

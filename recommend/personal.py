@@ -107,7 +107,7 @@ class Personal:
 
     def _liked(self) -> Iterator[tuple[int, int]]:
         """Products with their latest act, newest first, less those the shopper turned against."""
-        steps = self._history.steps
+        steps = self._history.steering
         acts = steps["act"]
         against = (acts == Act.DISMISS) | (acts == Act.RETURN) | (steps["stars"] <= LOW_STARS)
         passed = set(steps["item"][against].tolist())

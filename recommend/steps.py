@@ -12,6 +12,7 @@ from core.arrays import Array, Ints
 from search.neighbours import Scores
 
 DAY = 86_400
+_RECENT_SEARCH = 30 * DAY
 # A rating up to the first counts against a product or a shop, and from the second, for it.
 LOW_STARS, GOOD_STARS = 2, 4
 
@@ -70,6 +71,13 @@ class History:
     def is_returning(self) -> bool:
         """They have done nothing for a day."""
         return len(self.steps) > 0 and bool(self.read_at - self.steps["time"][-1] > DAY)
+
+    @cached_property
+    def steering(self) -> Array:
+        """The steps that may steer a list. A search does so only while it can be called recent."""
+        steps = self.steps if self.is_personalised else NO_STEPS
+        is_old = steps["time"] < self.read_at - _RECENT_SEARCH
+        return steps.compress(~is_old | (steps["act"] != int(Act.SEARCH)))
 
     @cached_property
     def seen(self) -> Ints:
