@@ -68,19 +68,18 @@ def test_a_signal_that_misleads_gets_no_weight(monkeypatch):
     assert weights["refills"] == 0 < weights["text"]
 
 
-def test_where_shoppers_open_what_they_search_for_searches_keep_their_weight():
-    random = np.random.default_rng(0)
-    steps = []
-    for by in range(1, 301):
-        first, *found = random.choice(600, 4, replace=False) + 1
-        steps.append(step(first, by=by, day=by / 10))
-        steps += [step(item, Act.SEARCH, by=by, day=by / 10) for item in found]
-        steps.append(step(found[-1], by=by, day=by / 10))
-    catalog = catalog_of(600, 5)
+def test_where_half_the_shoppers_open_what_they_search_for_searches_keep_their_weight():
+    random, steps = np.random.default_rng(0), []
+    for by in range(1, 501):
+        first, alike = random.choice(shelf_of(random.integers(1, 2001), 5), 2, replace=False)
+        found = random.integers(1, 2001)
+        acts = [(first, Act.VIEW), (found, Act.SEARCH), (found if by % 2 else alike, Act.VIEW)]
+        steps += [step(item, act, by=by, day=by / 10) for item, act in acts]
+    catalog = catalog_of(2010, 5)
     recommender = trained(catalog, in_order(steps), **BLEND_ALONE)
-    shopper = taste(recommender, catalog.goods, step(1, day=30), step(50, Act.SEARCH, day=30))
+    shopper = taste(recommender, catalog.goods, step(2001, day=50), step(2010, Act.SEARCH, day=50))
     assert recommender.blend.weights["searches"] > 0
-    assert shopper.leads.best(1).ids == [50]
+    assert shopper.leads.best(1).ids == [2010]
 
 
 def test_a_missing_category_is_taken_from_the_nearest_in_text():

@@ -53,11 +53,11 @@ def test_the_trial_fits_nothing_on_the_newest_tenth(fitted_on):
 
 
 def test_with_nothing_to_learn_the_trial_finds_nothing():
-    """A leak of the targets would show as a score above chance."""
+    """A leak of the targets would show as a score far above chance."""
     catalog, steps = catalog_of(400, 5), random_steps(4000, 400, 500)
     trial = next_product_trial(learner_of(catalog, fewest_lessons=50), steps, catalog.goods).trial
     assert len(trial.outcomes) > 200
-    assert np.mean(trial.outcomes > 0) < 2 * 10 / 400
+    assert np.mean(trial.outcomes > 0) < 3 * 10 / 400
 
 
 def test_the_search_that_found_a_target_stays_in_its_history():

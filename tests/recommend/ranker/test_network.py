@@ -8,7 +8,7 @@ import torch
 
 from recommend.ranker import learning, teaching
 from recommend.ranker.cases import last_choices
-from recommend.ranker.interests import INTEREST, interests_of
+from recommend.ranker.interests import INTEREST
 from recommend.ranker.lessons import Lessons
 from recommend.ranker.network import Task
 from recommend.ranker.recommender import Recommender
@@ -121,7 +121,7 @@ def test_one_shopper_alone_scores_as_in_a_batch(learned):
     """So a page gets the features that training saw."""
     recommender = learned[0]
     steps = random_steps(500, 200, 60, days=12)
-    earlier, cases = last_choices(steps, interests_of(steps), 100)
+    earlier, cases = last_choices(steps, 100)
     cases = replace(cases, is_returning=np.arange(len(cases)) % 2 > 0)
     assert len(cases) > 48
     for some, shoppers in cases.in_batches(recommender, CATALOG.goods):
