@@ -11,7 +11,7 @@ from core.arrays import Floats, Ints, is_among, look_up, scaled_to_one
 from recommend.hybrid import WEIGHTS, Entry, Parts, Ranking, hybrid_scores, rank
 from recommend.ranker.recommender import Recommender
 from recommend.reasons import Reason, Why
-from recommend.rules.arranging import RULES, Arrangement, Candidates, Rules, arranged
+from recommend.rules.arranging import RULES, Arrangement, Candidates, arranged
 from recommend.rules.copies import prints_of
 from recommend.rules.lottery import winners
 from recommend.rules.newcomers import Newcomers, newcomers_in
@@ -88,7 +88,6 @@ class Showing:
     recommender: Recommender
     coverage: Coverage
     dismissed: Ints
-    rules: Rules = RULES
 
     @cached_property
     def newcomers(self) -> Newcomers:
@@ -110,7 +109,7 @@ class Showing:
         )
         draw = suggestions.draw
         reserved = self._reserved(candidates, draw.fits[at], draw.seed) if draw else at[:0]
-        arrangement = arranged(candidates, reserved, partial(prints_of, self.catalog), self.rules)
+        arrangement = arranged(candidates, reserved, partial(prints_of, self.catalog), RULES)
         return Shown(self, suggestions, relevance, weights, arrangement)
 
     def _allowed(self, ids: Ints, without: Ints) -> Ints:
