@@ -37,4 +37,4 @@ def latest_ratings(steps: Array) -> Ratings:
 
 def numbered(ascending: Ints) -> Ints:
     """0 for the first value, 1 for the next that differs, and so on."""
-    return changes(ascending).cumsum(dtype=np.int64) - 1
+    return np.asarray(changes(ascending).cumsum(dtype=np.int64) - 1)
