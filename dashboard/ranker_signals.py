@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy
 
+from recommend.ranker.settings import LEAST_GAIN
 from runs.models import ModelRun, ModelVersion
 from runs.versions import read_facts
 
@@ -62,7 +63,7 @@ def signals_of(run: ModelRun) -> Signals | None:
         SignalRow(
             _WORDS.get(name, name.replace("_", " ").capitalize()),
             weights.get(name, 0),
-            is_in_network=share > 0 and gains.get(name, 0) > 1,
+            is_in_network=share > 0 and gains.get(name, 0) > LEAST_GAIN,
         )
         for name in ranker["signals"]
     ]

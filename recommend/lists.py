@@ -159,7 +159,10 @@ class Lists:
     def _for_you(self, without: Sequence[int] | Ints) -> Shown:
         if self.is_personal:
             return self._showing.shown(self._personal.everywhere(), without)
-        return shown_to_a_stranger(self._showing, np.append(self.history.seen, without))
+        left_out = np.append(self.history.seen, without)
+        return shown_to_a_stranger(
+            self._showing, left_out, lambda ids: self.taste.despite_dislikes(ids)
+        )
 
     def _taste(self, ids: Ints) -> Floats:
         return softened(self.taste.of(ids))

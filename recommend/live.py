@@ -18,7 +18,7 @@ from search.live import Snapshot
 from search.shelf import Shelf
 
 _STAND_IN_EVENTS = 20_000
-_TASTES_REMEMBERED = 64
+_TASTES_REMEMBERED = 32
 
 
 def _opened(fitted: Fitted) -> Recommender | None:

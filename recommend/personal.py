@@ -46,6 +46,7 @@ class Personal:
         )
         is_new = ~is_among(popular.ids, np.concatenate([ids, self._history.seen]))
         fillers = popular.values[is_new] * (_FILLER * relevance.min(initial=1))
+        fillers *= self._taste.despite_dislikes(popular.ids[is_new])
         candidates = Scores(np.append(ids, popular.ids[is_new]), np.append(relevance, fillers))
         fits = np.append(relevance * self._is_led_to, np.zeros(len(fillers)))
         return Suggestions(candidates, self._reasons, Draw(fits, self._seed), fillers=len(fillers))

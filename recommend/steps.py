@@ -1,7 +1,6 @@
 """What shoppers did, in the one form that training and serving share."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -39,13 +38,6 @@ STEP = np.dtype(
     ]
 )
 NO_STEPS = np.zeros(0, STEP)
-
-
-def steps_of(items: Sequence[int] | Ints, act: Act, time: float | Array) -> Array:
-    steps = np.zeros(len(items), STEP)
-    steps["item"], steps["act"], steps["time"] = items, act, time
-    steps["stars"] = steps["polarity"] = np.nan
-    return steps
 
 
 @dataclass(frozen=True, eq=False)

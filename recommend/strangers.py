@@ -1,11 +1,12 @@
 """The home list of someone of whom nothing is known: what is popular, and the hour's newcomers."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 
 import numpy as np
 from django.utils import timezone
 
-from core.arrays import Ints, best_first, is_among, places_in_groups
+from core.arrays import Floats, Ints, best_first, is_among, places_in_groups
 from recommend.hybrid import merit
 from recommend.popular import most_popular, popular_across_departments
 from recommend.ranker.recommender import Recommender
@@ -30,17 +31,21 @@ _shown: Latest[Shown] = Latest()
 _winners: Latest[Ints] = Latest()
 
 
-def shown_to_a_stranger(showing: Showing, without: Ints) -> Shown:
-    """The draw is held each hour, as all strangers see the same."""
+def shown_to_a_stranger(
+    showing: Showing, without: Ints, kept: Callable[[Ints], Floats | float]
+) -> Shown:
+    """The draw is held each hour, as all strangers see the same.
+
+    `kept` is the share of their scores that products keep, despite those that were disliked.
+    """
     hour = int(timezone.now().timestamp() // 3600)
 
-    def made() -> Shown:
-        return showing.shown(_suggestions(showing, hour), without)
-
     if len(without):
-        return made()
+        found = _suggestions(showing, hour)
+        ids, interest = found.candidates
+        return showing.shown(found._replace(candidates=Scores(ids, interest * kept(ids))), without)
     key = showing.catalog.shelf, showing.recommender, showing.coverage, suggestion_weights(), hour
-    return _shown.get(key, made)
+    return _shown.get(key, lambda: showing.shown(_suggestions(showing, hour)))
 
 
 @lru_cache(maxsize=1)

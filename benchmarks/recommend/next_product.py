@@ -55,17 +55,15 @@ def measure(data: str, protocol: str = "last") -> Iterator[Figure]:
     yield Figure(times, ours / theirs[best], best, 1, target=2 if twice else None)
     yield from _others(f"{label}, the score's", answers, best, peers[best], split)
 
-    if protocol == "last":
-        today = ndcg(store.answers(store.histories), split)
-        yield Figure(f"{label}, NDCG@10 of the score, asked today", today, best, theirs[best])
     if protocol != "same-day":
-        shown = store.shown()
-        seen = ndcg(shown, split)
-        yield Figure(
-            f"{label}, NDCG@10 of the list that shoppers see today", seen, best, theirs[best]
-        )
-        share = f"{label}, the share of NDCG@10 that this list keeps"
-        yield Figure(share, seen / ours, "the score", 1, target=_SHOWN_SHARE)
+        scores, shown = {"the score": ours}, store.shown()
+        if protocol == "last":
+            today = scores["the score asked today"] = ndcg(store.answers(store.histories), split)
+            yield Figure(f"{label}, NDCG@10 of the score asked today", today, best, theirs[best])
+        seen, name = ndcg(shown, split), f"{label}, NDCG@10 of the list that shoppers see today"
+        yield Figure(name, seen, best, theirs[best])
+        for whole, score in scores.items():
+            yield Figure(f"{name}, as a share", seen / score, whole, 1, target=_SHOWN_SHARE)
         yield from _others(f"{label}, this list's", shown, best, peers[best], split)
 
 

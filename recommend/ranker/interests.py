@@ -54,7 +54,9 @@ def interests_of(steps: Array) -> Array:
     first = np.where(rows["is_seen"], first, order[starts])
     rows["shopper"], rows["item"], rows["first_step"] = shoppers[starts], items[starts], first
     rows["began"], rows["time"] = steps["time"][first], steps["time"][last]
-    rows["is_bought"] = np.logical_or.reduceat(np.isin(acts, (Act.PURCHASE, Act.REVIEW)), starts)
+    rows["is_bought"] = np.logical_or.reduceat(
+        (acts == Act.PURCHASE) | (acts == Act.REVIEW), starts
+    )
     rows["strength"] = np.maximum.reduceat(_BY_ACT[acts], starts)
     rows["opinion"] = rows["stars"] = np.nan
 

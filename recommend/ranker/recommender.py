@@ -130,7 +130,7 @@ class Recommender:
 
     def described(self, shoppers: Shoppers, candidates: Candidates) -> dict[str, Floats]:
         """Each signal's features, and last the blend's sum."""
-        found = {each.name: each.describe(shoppers, candidates) for each in self.signals}
+        found = {each.name: each.described(shoppers, candidates) for each in self.signals}
         blended = np.zeros((shoppers.count, 1, candidates.ids.shape[1]), np.float32)
         for signal, weight in self.proposers:
             blended += weight * found[signal.name][:, :1]
@@ -147,7 +147,7 @@ class Recommender:
             votes[..., 2] = votes[..., 1] * np.exp(outputs[..., Task.RETURNING])
             votes[..., 3] = (1 + np.exp(-outputs[..., Task.PURCHASE])) ** -_PURCHASE_POWER
             votes[..., 3] *= np.exp(_STAR_POWER * outputs[..., Task.STARS])
-        votes[..., 3] *= _despite_dislikes(shoppers, candidates)
+        votes[..., 3] *= despite_dislikes(shoppers, candidates)
         return np.asarray(votes * (ids > 0)[..., None])
 
     def scales(self, votes: Floats, is_returning: Mask) -> Floats:
@@ -180,7 +180,7 @@ def untrained(trend: Floats) -> Recommender:
     return Recommender(Tables({"trend": trend}), signals, starting_blend(signals))
 
 
-def _despite_dislikes(shoppers: Shoppers, candidates: Candidates) -> Floats | float:
+def despite_dislikes(shoppers: Shoppers, candidates: Candidates) -> Floats | float:
     """A rule, and not left to the network: it must hold in a store that has seen no dislike yet."""
     is_disliked = shoppers.interests["strength"] < 0
     if not is_disliked.any():

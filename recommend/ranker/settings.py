@@ -1,6 +1,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+# The network keeps a signal only if it would lose more standard errors than this without it.
+LEAST_GAIN = 1
+
 
 @dataclass(frozen=True)
 class RecommendSettings:

@@ -32,17 +32,30 @@ def faded(strengths: Floats, days: Floats, fading: Fading) -> Floats:
     return _to_one(strengths * share)
 
 
-class Shoppers:
+class _Remembering:
+    def __init__(self) -> None:
+        self._remembered: dict[Hashable, Any] = {}
+
+    def once(self, name: Hashable, make: Callable[[], T]) -> T:
+        if name not in self._remembered:
+            self._remembered[name] = make()
+        found: T = self._remembered[name]
+        return found
+
+
+class Shoppers(_Remembering):
     """Arrays have a row for each shopper, and a column for each product they want, newest first."""
 
     def __init__(
         self, interests: Array, lengths: Ints, tables: Tables, goods: Goods, fading: Fading
     ) -> None:
         """`lengths` says how many of the interests are each shopper's."""
+        super().__init__()
         self.interests, self.tables, self.goods = interests, tables, goods
         # A product may be newer than the catalog as this process knows it.
         self.count, newest = len(lengths), int(interests["item"].max(initial=0))
         self.bits = max(key_bits(tables, goods), newest.bit_length())
+        self._first_keys = np.arange(self.count)[:, None] << self.bits
         self.owners = np.arange(self.count).repeat(lengths)  # of the interests
         self.heeded = self.newest(interests["strength"] > 0, PRODUCTS_HEEDED)
         self.items = self.heeded["item"].astype(np.intp)
@@ -52,7 +65,6 @@ class Shoppers:
         self.days = (ages * (self.items > 0)).astype(np.float32)  # before the newest
         self.recency = faded(self.strengths, self.days, Fading())
         self.tuned_recency = faded(self.strengths, self.days, fading)
-        self._remembered: dict[Hashable, Any] = {}
 
     def newest(self, wanted: Mask, most: int) -> Array:
         """Some of the interests, in rows that are filled up with zeros."""
@@ -91,7 +103,7 @@ class Shoppers:
 
     def keys(self, ids: Ints) -> Ints:
         """Of a row of ids for each shopper, flattened."""
-        return np.asarray(ids | np.arange(self.count)[:, None] << self.bits).ravel()
+        return np.asarray(ids | self._first_keys).ravel()
 
     def table(self, name: str) -> SparseRows:
         return self.goods.similar if name == TEXT else self.tables.rows(name)
@@ -108,20 +120,15 @@ class Shoppers:
     def best(self, count: int, *parts: Scores) -> Scores:
         return best_of_each(summed(parts), count, self.bits)
 
-    def once(self, name: Hashable, make: Callable[[], T]) -> T:
-        if name not in self._remembered:
-            self._remembered[name] = make()
-        found: T = self._remembered[name]
-        return found
 
-
-class Candidates:
+class Candidates(_Remembering):
     """A row of distinct products for each of some shoppers, filled up with zeros."""
 
     def __init__(self, shoppers: Shoppers, ids: Ints) -> None:
+        super().__init__()
         self.ids, self._shoppers = ids, shoppers
         self._places = np.zeros(shoppers.count << shoppers.bits, np.uint16)
-        self._places[shoppers.keys(ids)] = np.tile(np.arange(1, ids.shape[1] + 1), len(ids))
+        self._places[shoppers.keys(ids).reshape(ids.shape)] = np.arange(1, ids.shape[1] + 1)
 
     def scores(self, scores: Scores) -> Floats:
         """By shopper and candidate."""
@@ -130,6 +137,8 @@ class Candidates:
 
     def affinities(self, links: Links, sources: int) -> Floats:
         """By shopper, product of theirs (each has `sources`) and candidate."""
+        if not len(links.keys):
+            return np.zeros((len(self.ids), sources, self.ids.shape[1]), np.float32)
         at, places = self._among(links.keys)
         return self._sums(links.sources[at], places, links.values[at], sources)
 
@@ -142,7 +151,7 @@ class Candidates:
 
     def _among(self, keys: Ints) -> tuple[Ints, Ints]:
         places = self._places.take(keys)
-        at = np.flatnonzero(places > 0)
+        (at,) = (places > 0).nonzero()
         return at, places[at] - 1
 
     def _sums(self, rows: Ints, places: Ints, values: Floats, rows_each: int) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Array, Floats, Ints, Mask
 from recommend.ranker.explaining import reasons_for
 from recommend.ranker.interests import interests_of
-from recommend.ranker.recommender import Recommender, scores_of
+from recommend.ranker.recommender import Recommender, despite_dislikes, scores_of
 from recommend.ranker.shoppers import Candidates
 from recommend.ranker.tables import Goods
 from recommend.reasons import Reason
@@ -41,7 +41,7 @@ class Taste:
         is_personal = np.zeros(self._candidates.ids.shape[1], bool)
         for signal, _ in self._recommender.proposers:
             if signal.is_personal:
-                is_personal |= self._candidates.is_among(signal.proposed(self._shopper).ids)[0]
+                is_personal |= signal.described(self._shopper, self._candidates)[0, 0] > 0
         return np.asarray(is_personal & (self._candidates.ids[0] > 0))
 
     def of(self, ids: Ints) -> Floats:
@@ -63,6 +63,13 @@ class Taste:
         votes = self._recommender.votes(self._shopper, self._among(known))
         scores = scores_of(votes, self._recommender.scales(votes, self._is_returning))[0]
         return Scores(known, scores).at(ids)
+
+    def despite_dislikes(self, ids: Ints) -> Floats | float:
+        """The share of a score that each of these distinct products keeps."""
+        if not (self._shopper.interests["strength"] < 0).any():
+            return 1.0
+        known = np.where(ids < len(self._shopper.goods.offered), ids, 0)
+        return np.ravel(despite_dislikes(self._shopper, self._among(known)))
 
     def reasons(self, ids: Ints) -> list[Reason]:
         return reasons_for(self._recommender, self._shopper, self._among(ids))

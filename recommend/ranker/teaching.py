@@ -1,6 +1,5 @@
 """Fits the ranking network. For training only: it imports torch."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -12,7 +11,7 @@ from torch.optim.adamw import adamw
 from core.arrays import Floats, Ints
 from recommend.ranker.lessons import Lessons
 from recommend.ranker.network import Network, Scaling, Task
-from recommend.ranker.settings import RecommendSettings
+from recommend.ranker.settings import LEAST_GAIN, RecommendSettings
 
 VALIDATION_SHARE = 0.15
 _BATCH = 64
@@ -27,7 +26,8 @@ _FEWEST_FOR_A_TASK = 30
 # Keeps what is learned of returning shoppers near what is learned of all, while they are few.
 _RETURNING_DECAY = 20
 
-logger = logging.getLogger(__name__)
+# The matrices are so small that threads would only wait for each other.
+torch.set_num_threads(1)
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def teach(lessons: Lessons, settings: RecommendSettings) -> Taught:
         elif epoch - np.argmin(losses) >= _PATIENCE:
             break
     gains = _gains(pupil, best, lessons, validation)
-    is_kept = np.array([gains.get(name, np.inf) > 1 for name in lessons.signals])
+    is_kept = np.array([gains.get(name, np.inf) > LEAST_GAIN for name in lessons.signals])
     scaling = replace(scaling, factors=scaling.factors * is_kept)
     return Taught(replace(best, scaling=scaling), validation, losses, gains)
 

@@ -5,7 +5,8 @@ import pytest
 
 from recommend.again import buy_again
 from recommend.lists import Lists
-from recommend.steps import DAY, Act, History, steps_of
+from recommend.steps import DAY, Act, History
+from tests.steps import steps_of
 
 PATH = "/api/v1/recommendations/buy-again/"
 CATEGORIES = {"Fridge": "Appliances", "Coffee": "Drinks", "Tea": "Drinks", "Soap": "Bath"}

@@ -6,11 +6,12 @@ import pytest
 from catalog.models import Listing
 from recommend.audience.blurring import blurred, keys_of, rounded
 from recommend.audience.interests import Interests
-from recommend.steps import DAY, Act, steps_of
+from recommend.steps import DAY, Act
 from runs.versions import live_versions, open_version
 from shops.models import Shop
 from shops.tokens import create_token
 from tests.recommend.kinds import KINDS, products
+from tests.steps import steps_of
 
 SHOPS = "abcd"
 FANS = {"kettle": 120, "tent": 80, "polish": 41, "battery": 4}

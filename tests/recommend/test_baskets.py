@@ -6,7 +6,8 @@ import pytest
 
 from recommend import baskets
 from recommend.likes import liked_together
-from recommend.steps import DAY, Act, steps_of
+from recommend.steps import DAY, Act
+from tests.steps import steps_of
 
 
 def did(shopper, items, act=Act.PURCHASE, *, time=0, basket=0, stars=np.nan, polarity=np.nan):

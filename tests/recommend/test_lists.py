@@ -174,3 +174,27 @@ def test_shops_are_ranked_by_what_like_minded_shoppers_gave(operator, client, si
         sign_in(customer=customer)
         shops = client.get("/api/v1/recommendations/shops/?limit=2").json()["results"]
         assert {shop["slug"] for shop in shops} == favourites
+
+
+@pytest.mark.parametrize("is_trained", [False, True])
+def test_a_dislike_counts_against_like_products_with_nothing_else_known(
+    operator, client, sign_in, is_trained
+):
+    operator.catalog("a", "sku,title,price\n1,Green tea,9\n2,Black tea,9\n3,Oak desk,9\n")
+    views = [
+        (f"c{n}", sku) for sku, count in ((2, 6), (3, 5)) for n in range(sku * 10, sku * 10 + count)
+    ]
+    operator.load(
+        "events",
+        [
+            {"customer": c, "shop": "a", "sku": sku, "time": 1_700_000_000, "event": "view"}
+            for c, sku in views
+        ],
+    )
+    operator.train("search")
+    if is_trained:
+        operator.train("recommend")
+    assert recommended(client)[0] == "Black tea"
+    operator.load("reviews", "customer,shop,sku,rating\nx,a,1,1\n")
+    sign_in(customer="x")
+    assert recommended(client) == ["Oak desk", "Black tea"]

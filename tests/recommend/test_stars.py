@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from recommend.stars.fitting import fit_ratings
 from recommend.stars.model import NO_RATINGS, Method, RatingModel
-from recommend.steps import NO_STEPS, Act, steps_of
+from recommend.steps import NO_STEPS, Act
 from search.neighbours import Scores
+from tests.steps import steps_of
 
 
 def fit(rows):

@@ -10,7 +10,7 @@ from core.models import Store
 from core.store import current_store
 from recommend.hybrid import rank
 from recommend.popular import softened
-from recommend.steps import NO_STEPS, Act, steps_of
+from recommend.steps import NO_STEPS, Act
 from recommend.weights.bounds import NO_BOUNDS, Bounds, Span
 from recommend.weights.cases import Case
 from recommend.weights.formula import WEIGHTS
@@ -19,6 +19,7 @@ from recommend.weights.training import weights_part
 from runs.registry import Fitted
 from search.live import live_catalog
 from search.neighbours import Scores
+from tests.steps import steps_of
 
 SKUS = range(60)
 START = datetime(2024, 1, 1, tzinfo=UTC)

@@ -6,9 +6,10 @@ from catalog.editing.takedowns import take_down
 from catalog.models import Listing
 from recommend.hybrid import Entry, Parts, Ranking
 from recommend.reasons import Reason, Why
-from recommend.steps import NO_STEPS, Act, History, steps_of
+from recommend.steps import NO_STEPS, Act, History
 from storefront.cards import cards
 from tests.queries import counted_queries
+from tests.steps import steps_of
 
 
 @pytest.fixture

@@ -36,6 +36,9 @@ class Signal:
     def proposed(self, shoppers: Shoppers) -> Scores:
         return shoppers.once(self.name, lambda: self.propose(shoppers))
 
+    def described(self, shoppers: Shoppers, candidates: Candidates) -> Floats:
+        return candidates.once(self.name, lambda: self.describe(shoppers, candidates))
+
 
 @dataclass(frozen=True)
 class Linked(Signal):
