@@ -1,7 +1,8 @@
 """The weights of suggestions: what is in force, why, and the operator's bounds on them."""
 
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -33,7 +34,8 @@ _WORDS = {
 _ENDS = {"least": gettext_lazy("Lowest, in percent"), "most": gettext_lazy("Highest, in percent")}
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class Row:
     name: Any
     meaning: Any
     weight: float
