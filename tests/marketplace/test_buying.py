@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.marketplace.conftest import _installed
+from tests.marketplace.conftest import installed_in
 from tests.marketplace.test_journeys import PHONE, faults, faults_of
 
 RULES = """
@@ -28,7 +28,7 @@ TYPED = {
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    with _installed(tmp_path_factory.mktemp("buying")) as store:
+    with installed_in(tmp_path_factory.mktemp("buying")) as store:
         store.up()
         for shop, row in (("pottery", "1,Blue mug,10,50"), ("stationer", "1,Ink pen,4,50")):
             (file := store.folder / "catalog.csv").write_text(f"sku,title,price,stock\n{row}\n")
