@@ -34,6 +34,7 @@ _WORDS = {
     "price_level": gettext_lazy("Price level"),
     "rating_svd": gettext_lazy("Predicted stars"),
     "sentiment": gettext_lazy("Review sentiment"),
+    "crowd": gettext_lazy("The kind of shopper who chooses it"),
     "habits": gettext_lazy("The shopper's habits"),
 }
 

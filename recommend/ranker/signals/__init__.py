@@ -2,6 +2,7 @@
 
 from recommend.ranker.shoppers import TEXT
 from recommend.ranker.signals import hops, opinions, sales, succession, traits
+from recommend.ranker.signals.crowd import Crowd
 from recommend.ranker.signals.habits import Habits
 from recommend.ranker.signals.searches import Searched
 from recommend.ranker.signals.signal import Linked, Signal
@@ -32,5 +33,6 @@ SIGNALS: tuple[Signal, ...] = (
     traits.PriceLevel("price_level"),
     opinions.Stars("rating_svd"),
     opinions.Sentiment("sentiment"),
+    Crowd("crowd"),
     Habits("habits"),
 )
