@@ -11,6 +11,9 @@ import numpy as np
 from core.arrays import Floats, Ints
 from search.neighbours import NO_SCORES, Scores, SparseRows, spans
 
+# Where keys lie no further apart than this on average, a sum for every number beats a sort.
+_DENSE_GAP = 6
+
 
 class Links(NamedTuple):
     """The entries of some rows of a table."""
@@ -36,18 +39,23 @@ def links_from(keys: Ints, table: SparseRows, bits: int) -> Links:
 
 
 def summed(parts: Iterable[Scores]) -> Scores:
-    """As `total`, but several times quicker: each value rides in its key, so one sort is all."""
-    keys, values = zip(NO_SCORES, *parts, strict=True)
-    packed = np.concatenate(keys, dtype=np.int64) << 32
-    if not len(packed):
-        return Scores(packed, NO_SCORES.values)
-    packed |= np.concatenate(values, dtype=np.float32).view(np.uint32)
+    """As `total`, less the sums of 0, and several times quicker. No value may be below 0."""
+    all_keys, all_values = zip(NO_SCORES, *parts, strict=True)
+    keys = np.concatenate(all_keys, dtype=np.int64)
+    values = np.concatenate(all_values, dtype=np.float32)
+    if keys.max(initial=0) <= _DENSE_GAP * len(keys):
+        sums = np.bincount(keys, values)
+        keys = np.flatnonzero(sums > 0)
+        return Scores(keys, sums[keys].astype(np.float32))
+    # Each value rides in its key, so one sort is all.
+    packed = keys << 32 | values.view(np.uint32)
     packed.sort()
-    ordered = packed >> 32
-    lasts = np.append(np.flatnonzero(ordered[1:] != ordered[:-1]), len(packed) - 1)
+    keys = packed >> 32
+    lasts = np.append(np.flatnonzero(keys[1:] != keys[:-1]), len(packed) - 1)
     sums = packed.astype(np.uint32).view(np.float32).cumsum(dtype=np.float64)[lasts]
     sums[1:] -= sums[:-1].copy()
-    return Scores(ordered[lasts], sums.astype(np.float32))
+    at = np.flatnonzero(sums > 0)
+    return Scores(keys[lasts[at]], sums[at].astype(np.float32))
 
 
 def best_of_each(scores: Scores, count: int, bits: int) -> Scores:

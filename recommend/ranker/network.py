@@ -28,7 +28,8 @@ class Scaling:
     def __call__(self, features: Floats) -> Floats:
         scaled = np.minimum(features, self.ceilings)
         scaled /= self.units
-        np.log1p(scaled, out=scaled)
+        scaled += 1
+        np.log(scaled, out=scaled)  # without AVX-512, log1p takes six times as long
         scaled -= self.means
         scaled *= self.factors
         return scaled

@@ -119,9 +119,7 @@ class Recommender:
         is_seen = np.zeros(shoppers.count << bits, bool)
         is_seen[shoppers.seen] = True
         ids, offered = keys & (1 << bits) - 1, shoppers.goods.offered
-        at = np.flatnonzero(
-            offered.take(ids, mode="clip") & (ids < len(offered)) & ~is_seen[keys] & (values > 0)
-        )
+        at = np.flatnonzero(offered.take(ids, mode="clip") & (ids < len(offered)) & ~is_seen[keys])
         keys = best_of_each(Scores(keys[at], values[at]), count, bits).ids
         places = places_of(keys >> bits)
         rows = np.zeros((shoppers.count, places.max(initial=0) + 1), np.intp)

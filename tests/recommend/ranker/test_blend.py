@@ -92,8 +92,11 @@ def test_a_missing_category_is_taken_from_the_nearest_in_text():
 def test_packed_keys_hold_at_their_limits(shoppers, bits):
     random = np.random.default_rng(0)
     keys = random.integers(shoppers, size=3000) << bits | (1 << bits) - random.integers(1, 30, 3000)
-    parts = [Scores(keys, random.random(3000, np.float32))]
-    sums, plain = summed(parts), total(parts)
+    values = random.random(3000, np.float32) * (keys % 7 > 0)
+    sums, plain = (
+        summed([Scores(keys, values)]),
+        total([Scores(keys[values > 0], values[values > 0])]),
+    )
     assert sums.ids.tolist() == plain.ids.tolist()
     np.testing.assert_allclose(sums.values, plain.values, rtol=1e-5)
     assert best_of_each(sums, 1, bits).ids.tolist() == [
