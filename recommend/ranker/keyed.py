@@ -38,11 +38,14 @@ def links_from(keys: Ints, table: SparseRows, bits: int) -> Links:
     )
 
 
+def joined(parts: Iterable[Scores]) -> Scores:
+    keys, values = zip(NO_SCORES, *parts, strict=True)
+    return Scores(np.concatenate(keys, dtype=np.int64), np.concatenate(values, dtype=np.float32))
+
+
 def summed(parts: Iterable[Scores]) -> Scores:
     """As `total`, less the sums of 0, and several times quicker. No value may be below 0."""
-    all_keys, all_values = zip(NO_SCORES, *parts, strict=True)
-    keys = np.concatenate(all_keys, dtype=np.int64)
-    values = np.concatenate(all_values, dtype=np.float32)
+    keys, values = joined(parts)
     if keys.max(initial=0) <= _DENSE_GAP * len(keys):
         sums = np.bincount(keys, values)
         keys = np.flatnonzero(sums > 0)

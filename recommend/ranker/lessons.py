@@ -99,7 +99,8 @@ def contest(
 
 
 def lessons_of(recommender: Recommender, batch: Contests) -> Lessons:
-    described, fair = recommender.described(batch.shoppers, batch.candidates), batch.is_fair
+    described = recommender.described(batch.shoppers, batch.candidates, recommender.signals)
+    fair = batch.is_fair
     return Lessons(
         side_by_side({name: each[fair] for name, each in described.items()}),
         batch.counts[fair],

@@ -1,7 +1,7 @@
 """The ranking network as it is served: one hidden layer, and an output for each task."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 
 import numpy as np
@@ -38,6 +38,7 @@ class Scaling:
 @dataclass(frozen=True)
 class Network:
     scaling: Scaling
+    signals: Array  # by feature, the name of its signal
     hidden: Floats
     hidden_biases: Floats
     outputs: Floats
@@ -51,6 +52,15 @@ class Network:
     def arrays(self) -> dict[str, Array]:
         layers = {f"network_{each.name}": getattr(self, each.name) for each in fields(self)[1:]}
         return {"network_scaling": np.stack(list(vars(self.scaling).values())), **layers}
+
+    def trimmed(self) -> "Network":
+        """The same outputs, from the features of only those signals that move them."""
+        is_read = np.isin(self.signals, self.signals[self.scaling.factors != 0])
+        is_read[-1] = True  # the blend's sum is always there
+        scaling = Scaling(*(each[is_read] for each in vars(self.scaling).values()))
+        return replace(
+            self, scaling=scaling, signals=self.signals[is_read], hidden=self.hidden[is_read]
+        )
 
     def __call__(self, features: Floats) -> Floats:
         """The last axis of the features gives way to one of tasks."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Array, Floats, Ints, Mask, look_up, places_of
-from recommend.ranker.keyed import best_of_each, links_from, summed
+from recommend.ranker.keyed import best_of_each, joined, links_from, summed
 from recommend.ranker.network import Network, Task
 from recommend.ranker.settings import Blend, Fading
 from recommend.ranker.shoppers import TEXT, Candidates, Shoppers
@@ -126,21 +126,38 @@ class Recommender:
         rows[keys >> bits, places] = keys & (1 << bits) - 1
         return rows
 
-    def described(self, shoppers: Shoppers, candidates: Candidates) -> dict[str, Floats]:
-        """Each signal's features, and last the blend's sum."""
-        found = {each.name: each.described(shoppers, candidates) for each in self.signals}
-        blended = np.zeros((shoppers.count, 1, candidates.ids.shape[1]), np.float32)
+    def described(
+        self, shoppers: Shoppers, candidates: Candidates, signals: Sequence[Signal]
+    ) -> dict[str, Floats]:
+        """These signals' features, and last the blend's sum."""
+        found = {each.name: each.described(shoppers, candidates) for each in signals}
+        others = (
+            signal.proposed(shoppers).times(weight)
+            for signal, weight in self.proposers
+            if signal.name not in found
+        )
+        blended = candidates.scores(joined(others))[:, None]
         for signal, weight in self.proposers:
-            blended += weight * found[signal.name][:, :1]
+            if signal.name in found:
+                blended += weight * found[signal.name][:, :1]
         return found | {"blend": blended}
+
+    @cached_property
+    def _trimmed(self) -> tuple[Network | None, list[Signal]]:
+        """A signal that the network has dropped is not worked out."""
+        if not self.network:
+            return None, []
+        network = self.network.trimmed()
+        return network, [each for each in self.signals if each.name in network.signals]
 
     def votes(self, shoppers: Shoppers, candidates: Candidates) -> Floats:
         """By shopper, candidate and judge; and last, how much the shopper would like to have it."""
-        ids, features = candidates.ids, side_by_side(self.described(shoppers, candidates))
+        ids, (network, signals) = candidates.ids, self._trimmed
+        features = side_by_side(self.described(shoppers, candidates, signals))
         votes = np.ones((*ids.shape, 4))
         votes[..., 0] = (features[..., -1].astype(float) + 1e-4) ** BLEND_POWER
-        if self.network:
-            outputs = self.network(features).astype(float).clip(-50, 50)
+        if network:
+            outputs = network(features).astype(float).clip(-50, 50)
             votes[..., 1] = np.exp(outputs[..., Task.NEXT])
             votes[..., 2] = votes[..., 1] * np.exp(outputs[..., Task.RETURNING])
             votes[..., 3] = (1 + np.exp(-outputs[..., Task.PURCHASE])) ** -_PURCHASE_POWER

@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Array, Floats, Ints, Mask
 from recommend.ranker.explaining import reasons_for
 from recommend.ranker.interests import interests_of
+from recommend.ranker.keyed import joined
 from recommend.ranker.recommender import Recommender, despite_dislikes, scores_of
 from recommend.ranker.shoppers import Candidates
 from recommend.ranker.tables import Goods
@@ -38,11 +39,9 @@ class Taste:
     @cached_property
     def is_led_to(self) -> Mask:
         """By lead, whether the history leads there. The rest are only selling well."""
-        is_personal = np.zeros(self._candidates.ids.shape[1], bool)
-        for signal, _ in self._recommender.proposers:
-            if signal.is_personal:
-                is_personal |= signal.described(self._shopper, self._candidates)[0, 0] > 0
-        return np.asarray(is_personal & (self._candidates.ids[0] > 0))
+        personal = (signal for signal, _ in self._recommender.proposers if signal.is_personal)
+        sums = self._candidates.scores(joined(each.proposed(self._shopper) for each in personal))
+        return np.asarray((sums[0] > 0) & (self._candidates.ids[0] > 0))
 
     def of(self, ids: Ints) -> Floats:
         """The same score for any products, seen or not."""

@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional
 from torch.optim.adamw import adamw
 
-from core.arrays import Floats, Ints
+from core.arrays import Array, Floats, Ints
 from recommend.ranker.lessons import Lessons
 from recommend.ranker.network import Network, Scaling, Task
 from recommend.ranker.settings import LEAST_GAIN, RecommendSettings
@@ -43,7 +43,7 @@ def teach(lessons: Lessons, settings: RecommendSettings) -> Taught:
     order = np.random.default_rng(0).permutation(len(lessons))
     validation, rest = np.split(order, [int(len(order) * VALIDATION_SHARE)])
     scaling = _scaling(lessons, rest[:_SCALED_ON])
-    pupil = _Pupil(lessons, _untaught(scaling, settings.hidden_units), settings)
+    pupil = _Pupil(lessons, _untaught(scaling, lessons.signals, settings.hidden_units), settings)
     best, losses = pupil.network(), []
     for epoch in range(settings.most_epochs):
         pupil.study(rest, settings.learning_rate)
@@ -68,7 +68,7 @@ def finish(network: Network, lessons: Lessons, settings: RecommendSettings) -> N
 
 class _Pupil:
     def __init__(self, lessons: Lessons, start: Network, settings: RecommendSettings) -> None:
-        self._scaling, self._settings = start.scaling, settings
+        self._scaling, self._signals, self._settings = start.scaling, start.signals, settings
         self._random = np.random.default_rng(0)
         self._features = lessons.features
         self._log_counts = torch.from_numpy(lessons.counts).log()
@@ -89,7 +89,8 @@ class _Pupil:
         self._steps = [torch.zeros(()) for _ in self._averages]
 
     def network(self) -> Network:
-        return Network(self._scaling, *(each.numpy().copy() for each in self._averages))
+        layers = (each.numpy().copy() for each in self._averages)
+        return Network(self._scaling, self._signals, *layers)
 
     def study(self, at: Ints, rate: float) -> None:
         for batch in self._batches(at):
@@ -166,14 +167,14 @@ def _scaling(lessons: Lessons, at: Ints) -> Scaling:
     return Scaling(features.max(axis=0), units, *(each.astype(np.float32) for each in scaled))
 
 
-def _untaught(scaling: Scaling, units: int) -> Network:
+def _untaught(scaling: Scaling, signals: Array, units: int) -> Network:
     """A task that the data lacks keeps its outputs of 0, and so moves no score."""
     random, features = np.random.default_rng(0), len(scaling.units)
     hidden = random.uniform(-1, 1, (features + 1, units)) / np.sqrt(features)
     outputs = np.zeros((units + 1, len(Task)))
     outputs[:-1, Task.NEXT] = random.uniform(-1, 1, units) / np.sqrt(units)
     layers = hidden[:-1], hidden[-1], outputs[:-1], outputs[-1]
-    return Network(scaling, *(each.astype(np.float32) for each in layers))
+    return Network(scaling, signals, *(each.astype(np.float32) for each in layers))
 
 
 def _layers(network: Network) -> list[torch.Tensor]:
