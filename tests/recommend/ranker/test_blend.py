@@ -88,6 +88,17 @@ def test_a_missing_category_is_taken_from_the_nearest_in_text():
     assert recommender.tables.of("categories", np.array([4, 6])).tolist() == [1, 2]
 
 
+def test_a_product_is_described_by_who_chooses_it():
+    """Regulars come back for product 5, and newcomers start with product 6."""
+    regulars = [step(item, by=by, day=10 * item) for by in range(1, 9) for item in range(1, 6)]
+    newcomers = [step(6, by=by, day=20) for by in range(9, 17)]
+    tables = trained(catalog_of(7, 7), in_order(regulars + newcomers)).tables
+    of_regulars, of_newcomers, unchosen = tables.of("crowd", np.array([5, 6, 7]))
+    assert (of_regulars[:-1] > unchosen[:-1]).all()
+    assert (unchosen[:-1] > of_newcomers[:-1]).all()
+    assert [of_regulars[-1], of_newcomers[-1]] == [0, 30]  # days since it was last chosen
+
+
 @pytest.mark.parametrize(("shoppers", "bits"), [(1, 31), (256, 23), (48, 8)])
 def test_packed_keys_hold_at_their_limits(shoppers, bits):
     random = np.random.default_rng(0)

@@ -10,7 +10,7 @@ from recommend.ranker import learning, teaching
 from recommend.ranker.cases import last_choices
 from recommend.ranker.interests import INTEREST
 from recommend.ranker.lessons import Lessons
-from recommend.ranker.network import Task
+from recommend.ranker.network import Network, Task
 from recommend.ranker.recommender import Recommender
 from recommend.ranker.settings import RecommendSettings
 from recommend.ranker.signals import SIGNALS
@@ -111,6 +111,18 @@ def test_noise_gets_no_weight(learned):
     assert findings.gains["noise"] < 1 < 3 < findings.gains["price_level"]
     *_, noise, _blend = recommender.network.scaling.factors
     assert noise == 0
+
+
+def test_a_dropped_signal_is_not_worked_out_and_no_score_changes(learned, monkeypatch):
+    recommender = learned[0]
+    dropped = set(recommender.network.signals) - set(recommender.network.trimmed().signals)
+    assert {"noise"} < dropped
+    assert dropped & {each.name for each, _ in recommender.proposers}
+    with monkeypatch.context() as patch:
+        patch.setattr(Network, "trimmed", lambda network: network)
+        _, with_all = scores(replace(recommender), 7)
+    monkeypatch.setattr(Noise, "describe", None)
+    np.testing.assert_allclose(scores(replace(recommender), 7)[1], with_all, rtol=1e-4)
 
 
 def test_a_store_of_views_has_no_say_on_purchases(learned):
