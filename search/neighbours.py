@@ -43,7 +43,7 @@ def total(parts: Iterable[Scores]) -> Scores:
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """Every position in these spans, in order."""
-    positions: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    positions: Ints = (starts - (lengths.cumsum() - lengths)).repeat(lengths)
     positions += np.arange(len(positions))
     return positions
 

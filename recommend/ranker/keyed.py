@@ -4,6 +4,7 @@ The id takes the lowest `bits` of it. Keys stay below 2**31, and shoppers' numbe
 """
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from search.neighbours import NO_SCORES, Scores, SparseRows, spans
 
 # Where keys lie no further apart than this on average, a sum for every number beats a sort.
 _DENSE_GAP = 6
+_WORTH_A_PARTITION = 1000  # scores that need then not be sorted
 
 
 class Links(NamedTuple):
@@ -64,9 +66,16 @@ def summed(parts: Iterable[Scores]) -> Scores:
 def best_of_each(scores: Scores, count: int, bits: int) -> Scores:
     """By shopper, then best first. The keys must ascend, and no value may be below 0."""
     owners = scores.ids >> bits
-    worseness = (~scores.values.view(np.uint32) >> 8 & 0x7FFFFF).astype(np.int64)
-    packed = owners << 55 | worseness << 32 | np.arange(len(owners))
+    worseness = ~scores.values.view(np.uint32) >> 8 & 0x7FFFFF
+    bounds = owners.searchsorted(np.arange(owners[-1] + 2 if len(owners) else 1)).tolist()
+    in_reach = np.ones(len(owners), bool)
+    for start, end in pairwise(bounds):
+        if end - start > count + _WORTH_A_PARTITION:
+            own = worseness[start:end]
+            in_reach[start:end] = own <= np.partition(own, count)[count]
+    (at,) = in_reach.nonzero()
+    packed = owners[at] << 55 | worseness[at].astype(np.int64) << 32 | at
     packed.sort()
-    bounds = owners.searchsorted(np.arange(owners[-1] + 2 if len(owners) else 1))
-    at = packed[spans(bounds[:-1], np.minimum(np.diff(bounds), count))] & 0xFFFFFFFF
+    starts = at.searchsorted(bounds)
+    at = packed[spans(starts[:-1], np.minimum(starts[1:] - starts[:-1], count))] & 0xFFFFFFFF
     return Scores(scores.ids[at], scores.values[at])

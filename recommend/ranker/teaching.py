@@ -1,6 +1,6 @@
 """Fits the ranking network. For training only: it imports torch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -47,7 +47,7 @@ def teach(lessons: Lessons, settings: RecommendSettings) -> Taught:
     best, losses = pupil.network(), []
     for epoch in range(settings.most_epochs):
         pupil.study(rest, settings.learning_rate)
-        losses.append(float(pupil.losses(pupil.network(), validation).mean()))
+        losses.append(float(pupil.losses([pupil.network()], validation).mean()))
         if np.argmin(losses) == epoch:
             best = pupil.network()
         elif epoch - np.argmin(losses) >= _PATIENCE:
@@ -94,7 +94,7 @@ class _Pupil:
 
     def study(self, at: Ints, rate: float) -> None:
         for batch in self._batches(at):
-            loss = self._losses(self._weights, batch).mean()
+            loss = self._losses(self._weights, batch, self._scaled(batch)).mean()
             loss += _RETURNING_DECAY / len(at) * self._weights[2][:, Task.RETURNING].square().sum()
             gradients = list(torch.autograd.grad(loss, self._weights))
             with torch.no_grad():
@@ -118,20 +118,26 @@ class _Pupil:
                 for average, weights in zip(self._averages, self._weights, strict=True):
                     average.lerp_(weights, _AVERAGING)
 
-    def losses(self, network: Network, at: Ints) -> Floats:
+    def losses(self, networks: Sequence[Network], at: Ints) -> Floats:
+        """By network and lesson."""
+        layers, parts = [_layers(network) for network in networks], []
         with torch.no_grad():
-            parts = [
-                self._losses(_layers(network), each) for each in torch.split(torch.tensor(at), 256)
-            ]
-        return np.asarray(torch.cat(parts).numpy())
+            for batch in torch.split(torch.tensor(at), _BATCH):
+                features = self._scaled(batch)
+                parts.append(torch.stack([self._losses(each, batch, features) for each in layers]))
+        return np.asarray(torch.cat(parts, dim=1).numpy())
 
     def _batches(self, at: Ints) -> Iterator[torch.Tensor]:
         for _ in range(-(-_FEWEST_BATCHES * _BATCH // max(len(at), 10 * _BATCH))):
             yield from torch.split(torch.from_numpy(self._random.permutation(at)), _BATCH)
 
-    def _losses(self, layers: list[torch.Tensor], at: torch.Tensor) -> torch.Tensor:
+    def _scaled(self, at: torch.Tensor) -> torch.Tensor:
+        return torch.from_numpy(self._scaling(self._features[at.numpy()]))
+
+    def _losses(
+        self, layers: list[torch.Tensor], at: torch.Tensor, features: torch.Tensor
+    ) -> torch.Tensor:
         hidden, hidden_biases, outputs, output_biases = layers
-        features = torch.from_numpy(self._scaling(self._features[at.numpy()]))
         units = torch.addmm(hidden_biases, features.flatten(0, 1), hidden).relu_()
         tasks = torch.addmm(output_biases, units, outputs).view(len(at), -1, len(Task)).unbind(2)
         logits = tasks[Task.NEXT] + self._is_returning[at] * tasks[Task.RETURNING]
@@ -148,12 +154,15 @@ class _Pupil:
 
 def _gains(pupil: _Pupil, network: Network, lessons: Lessons, at: Ints) -> dict[str, float]:
     """A paired test for each signal, whose features are held at their means."""
-    losses, gains = pupil.losses(network, at), {}
-    for name in dict.fromkeys(lessons.signals[:-1].tolist()):
-        without = replace(network, hidden=network.hidden * (lessons.signals != name)[:, None])
-        gaps = pupil.losses(without, at) - losses
-        gains[name] = float(gaps.mean() / (gaps.std() / np.sqrt(len(gaps)) + 1e-9))
-    return gains
+    names = list(dict.fromkeys(lessons.signals[:-1].tolist()))
+    without = [
+        replace(network, hidden=network.hidden * (lessons.signals != name)[:, None])
+        for name in names
+    ]
+    losses = pupil.losses([network, *without], at)
+    gaps = losses[1:] - losses[0]
+    gains = gaps.mean(axis=1) / (gaps.std(axis=1) / np.sqrt(len(at)) + 1e-9)
+    return dict(zip(names, gains.tolist(), strict=True))
 
 
 def _scaling(lessons: Lessons, at: Ints) -> Scaling:

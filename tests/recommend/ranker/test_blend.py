@@ -88,6 +88,18 @@ def test_a_missing_category_is_taken_from_the_nearest_in_text():
     assert recommender.tables.of("categories", np.array([4, 6])).tolist() == [1, 2]
 
 
+@pytest.mark.parametrize("count", [1, 300, 2500])
+def test_the_best_of_long_and_short_rows_with_ties(count):
+    random = np.random.default_rng(0)
+    rows = [np.arange(1, size) | number << 12 for number, size in enumerate([4000, 1, 50, 2000])]
+    values = [random.integers(1, 200, len(row)).astype(np.float32) for row in rows]
+    found = best_of_each(Scores(np.concatenate(rows), np.concatenate(values)), count, 12)
+    best = (
+        row[np.argsort(-own, kind="stable")[:count]] for row, own in zip(rows, values, strict=True)
+    )
+    assert found.ids.tolist() == np.concatenate(list(best)).tolist()
+
+
 def test_a_product_is_described_by_who_chooses_it():
     """Regulars come back for product 5, and newcomers start with product 6."""
     regulars = [step(item, by=by, day=10 * item) for by in range(1, 9) for item in range(1, 6)]

@@ -190,7 +190,7 @@ def test_numpy_computes_what_torch_does():
     side = -(signs * outputs[:, 0, Task.PURCHASE]).sigmoid().log()
     side += (outputs[:, 0, Task.STARS] - torch.tensor(stars - stars.mean())) ** 2
     by_numpy = teaching._SIDE_TASK * side - logits.log_softmax(1)[:, 0]
-    by_torch = teaching._Pupil(given, network, settings).losses(network, np.arange(len(given)))
+    by_torch = teaching._Pupil(given, network, settings).losses([network], np.arange(len(given)))[0]
     np.testing.assert_allclose(by_numpy, by_torch, atol=1e-4)
 
 
