@@ -38,6 +38,8 @@ _PARTS: dict[str, list[tuple[str, ...]]] = {
         ("recommend.next_product", "toys", "time-cut"),
         ("recommend.new_products", "beauty", "new"),
         ("recommend.new_products", "toys", "new"),
+        ("recommend.new_products", "beauty", "unchosen"),
+        ("recommend.new_products", "toys", "unchosen"),
         ("recommend.ablations", "toys", "ablations"),
         ("recommend.small_stores",),
         ("recommend.audience",),

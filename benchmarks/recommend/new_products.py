@@ -14,12 +14,14 @@ from recommend.live import taste_of
 from search.live import live_catalog
 from search.neighbours import Scores
 
+_WORDS = {"new": "products uploaded after opening", "unchosen": "opening stock that nobody chose"}
 
-def measure(data: str, _part: str) -> Iterator[Figure]:
+
+def measure(data: str, part: str) -> Iterator[Figure]:
     """The other peers know a product only by its events, so they would score nothing."""
     shopping = DATA_SETS[data]()
     split, new = new_products(shopping), products_made_new(shopping)
-    store = Store(split)
+    store = Store(split, uploaded_later=new if part == "new" else None)
     store.train()
     ids, catalog = np.sort(store.product_ids[new]), live_catalog.get()
     among_new = store.answers(
@@ -45,5 +47,5 @@ def measure(data: str, _part: str) -> Iterator[Figure]:
     }
     for name, (ours, peer) in figures.items():
         yield Figure(
-            f"{data.title()}, new products, {name}", ours, TEXT.name, peer, is_judged=False
+            f"{data.title()}, {_WORDS[part]}, {name}", ours, TEXT.name, peer, is_judged=False
         )

@@ -32,11 +32,15 @@ def recommendation_score(history: History) -> Scores:
 class Store:
     """Its search model is trained; its recommender is not until `train`."""
 
-    def __init__(self, split: Split) -> None:
+    def __init__(self, split: Split, uploaded_later: Ints | None = None) -> None:
         self.split = split
         catalog, rows = split.known.catalog, split.known.rows
         # The data has no prices, and made-up ones would only be noise in the hybrid score.
-        load("catalog", catalog.assign(sku=catalog.index, price="1.00"), shop=SHOP)
+        offers = catalog.assign(sku=catalog.index, price="1.00")
+        if uploaded_later is not None:
+            load("catalog", offers.drop(index=uploaded_later), shop=SHOP)
+            train("search")  # with which the store has opened
+        load("catalog", offers, shop=SHOP)
         rows = rows.rename(columns={"product": "sku"}).assign(shop=SHOP)
         load("reviews" if "rating" in rows else "events", rows)
         train("search")
