@@ -14,6 +14,7 @@ from search.neighbours import NO_SCORES, Scores, SparseRows, spans
 
 # Where keys lie no further apart than this on average, a sum for every number beats a sort.
 _DENSE_GAP = 6
+_MOST_DENSE = 2**22  # beyond this, it would take more memory too
 _WORTH_A_PARTITION = 1000  # scores that need then not be sorted
 
 
@@ -48,7 +49,7 @@ def joined(parts: Iterable[Scores]) -> Scores:
 def summed(parts: Iterable[Scores]) -> Scores:
     """As `total`, less the sums of 0, and several times quicker. No value may be below 0."""
     keys, values = joined(parts)
-    if keys.max(initial=0) <= _DENSE_GAP * len(keys):
+    if keys.max(initial=0) <= min(_DENSE_GAP * len(keys), _MOST_DENSE):
         sums = np.bincount(keys, values)
         keys = np.flatnonzero(sums > 0)
         return Scores(keys, sums[keys].astype(np.float32))

@@ -32,7 +32,7 @@ class Crowd(Signal):
             sums = np.bincount(past.items, weights * values, past.size)
             return np.asarray((sums + _PRIOR_CHOICES * usual) / totals)
 
-        last_chosen = np.zeros(past.size)
+        last_chosen = np.full(past.size, -np.inf)
         np.maximum.at(last_chosen, past.items, past.times)
         columns = [
             by_product(np.log1p(places)),

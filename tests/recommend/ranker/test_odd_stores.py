@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from recommend.ranker.interests import interests_of
 from recommend.ranker.recommender import Recommender, untrained
+from recommend.ranker.shoppers import Candidates
 from recommend.ranker.trial import next_product_trial
 from recommend.steps import NO_STEPS, Act
 from search.neighbours import NO_ROWS
@@ -68,6 +70,12 @@ def assert_it_ranks(recommender, goods):
         assert np.all((values > 0) & (values < 2))
         assert len(shopper.reasons(ids)) == len(ids)
         assert np.isfinite(shopper.of(everything)).all()
+        # These stores are too small for a network, which alone would ask for the features.
+        interests = interests_of(in_order(history))
+        shoppers = recommender.shoppers(interests, np.array([len(interests)]), goods)
+        candidates = Candidates(shoppers, everything[None, :-2])
+        for features in recommender.described(shoppers, candidates, recommender.signals).values():
+            assert np.all(np.isfinite(features) & (features >= 0))
 
 
 @pytest.mark.parametrize("name", STORES)
@@ -81,7 +89,8 @@ def test_an_odd_store_trains_and_ranks(name):
         learner.learn(steps)
     learner.learn_more(tried.lessons if tried else [])
     recommender = learner.recommender(steps)
-    assert all(np.isfinite(each).all() for each in recommender.arrays().values())
+    numbers = (each for each in recommender.arrays().values() if each.dtype.kind == "f")
+    assert all(np.isfinite(each).all() for each in numbers)
     assert_it_ranks(Recommender.stored(recommender.arrays(), recommender.facts()), catalog.goods)
 
 
