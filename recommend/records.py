@@ -48,9 +48,11 @@ class Milliseconds(Func):
 def heeded_reviews() -> QuerySet[Review]:
     """Those of known shoppers, written since they last cleared their history."""
     cleared = F("user__history_cleared")
-    return Review.objects.filter(
-        Q(user__history_cleared=None) | Q(time__gt=cleared), user__isnull=False
-    ).exclude(listing=None, rating=None)
+    return (
+        Review.objects.published()
+        .filter(Q(user__history_cleared=None) | Q(time__gt=cleared), user__isnull=False)
+        .exclude(listing=None, rating=None)
+    )
 
 
 def as_steps(rows: Array) -> Array:

@@ -1,29 +1,14 @@
-from typing import Any
-
 from django.apps import AppConfig
-from django.utils.translation import gettext_lazy
-
-from runs.registry import ModelKind, Trainer, register_model
-
-
-def _trainer() -> Trainer[Any]:
-    from reviews.training import SentimentTrainer
-
-    return SentimentTrainer()
 
 
 class ReviewsConfig(AppConfig):
     name = "reviews"
 
     def ready(self) -> None:
-        register_model(
-            ModelKind(
-                name="sentiment",
-                title=gettext_lazy("Review sentiment"),
-                summary=gettext_lazy(
-                    "A TF-IDF SVM that reads reviews as negative, neutral or positive."
-                ),
-                without_it=gettext_lazy("New reviews count by their stars alone."),
-                load_trainer=_trainer,
-            )
-        )
+        from reviews.grades import wiring as grades
+        from reviews.inbox import wiring as inbox
+        from reviews.sentiment import wiring as sentiment
+        from reviews.writing import wiring as writing
+
+        for part in (sentiment, writing, grades, inbox):
+            part.register()

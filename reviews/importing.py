@@ -17,8 +17,8 @@ from core.tables.header import Column
 from core.tables.numbers import Number
 from core.tables.reading import Record, open_table
 from core.tables.report import HistoryReport
-from reviews.labelling import Label, labels
 from reviews.models import Review
+from reviews.sentiment.labelling import Label, labels
 from reviews.totals import refresh_totals
 
 _CONTENT: dict[str, Any] = {"rating": None, "title": "", "text": "", "time": None}

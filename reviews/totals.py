@@ -2,28 +2,50 @@
 
 from collections.abc import Collection
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Q, Sum
 
 from catalog.cards import BATCH, ReviewTotals, catalog_write, store_review_totals
 from core.bulk import in_turns, update_rows
 from reviews.models import Review
 from shops.models import Shop
 
+_SHOP_TOTALS = ("rating_count", "rating_sum", "verified_count", "verified_sum")
+
 
 def refresh_totals(*, listing_ids: Collection[int] = (), shop_ids: Collection[int] = ()) -> None:
+    """`shop_ids` are those whose own reviews changed, not their listings'."""
     for batch in in_turns(sorted(listing_ids), BATCH):
         with catalog_write():
-            rows = (
-                Review.objects.filter(listing__in=batch)
-                .values_list("listing")
-                .annotate(Count("rating"), Sum("rating"), Count("polarity"), Sum("polarity"))
-            )
-            # Rounded, as a sum's last digits depend on the order of the rows.
-            store_review_totals(
-                {id_: ReviewTotals(*(round(n or 0, 3) for n in totals)) for id_, *totals in rows}
-            )
-    with catalog_write():
-        about_shops = Review.objects.filter(shop__in=shop_ids, listing=None)
-        by_shop = about_shops.values_list("shop").annotate(Count("rating"), Sum("rating"))
-        totals = ((count, stars or 0, id_) for id_, count, stars in by_shop)
-        update_rows(Shop, ("rating_count", "rating_sum"), totals)
+            _refresh_listings(batch)
+    for batch in in_turns(sorted(shop_ids), BATCH):
+        with catalog_write():
+            _refresh_shops(batch)
+
+
+def _refresh_listings(ids: list[int]) -> None:
+    rows = (
+        Review.objects.published()
+        .filter(listing__in=ids)
+        .values_list("listing")
+        .annotate(Count("rating"), Sum("rating"), Count("polarity"), Sum("polarity"))
+    )
+    # Rounded, as a sum's last digits depend on the order of the rows.
+    found = {id_: ReviewTotals(*(round(n or 0, 3) for n in totals)) for id_, *totals in rows}
+    store_review_totals(dict.fromkeys(ids, ReviewTotals(0, 0, 0, 0)) | found)
+
+
+def _refresh_shops(ids: list[int]) -> None:
+    verified = Q(is_verified=True)
+    rows = (
+        Review.objects.published()
+        .filter(shop__in=ids, listing=None)
+        .values_list("shop")
+        .annotate(
+            count=Count("rating"),
+            stars=Sum("rating", default=0),
+            verified=Count("rating", filter=verified),
+            verified_stars=Sum("rating", filter=verified, default=0),
+        )
+    )
+    found = {id_: totals for id_, *totals in rows}
+    update_rows(Shop, _SHOP_TOTALS, ((*found.get(id_, (0, 0, 0, 0)), id_) for id_ in ids))

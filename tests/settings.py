@@ -15,6 +15,7 @@ if "MARKETPLACE_TEST_HOME" not in os.environ:  # training subprocesses inherit t
         MARKETPLACE_TEST_HOME=_home,
         MARKETPLACE_HOME=_home,
         MARKETPLACE_FETCH_URLS="false",
+        MARKETPLACE_SENTIMENT_MODEL="off",
         EMAIL_URL="",
         STRIPE_SECRET_KEY="",
         STRIPE_WEBHOOK_SECRET="",

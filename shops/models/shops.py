@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 
 def mean_rating(stars: float, count: int) -> float | None:
@@ -13,6 +13,11 @@ class Shop(models.Model):
         PENDING = "pending", gettext_lazy("Waiting for approval")
         APPROVED = "approved", gettext_lazy("Approved")
         SUSPENDED = "suspended", gettext_lazy("Suspended")
+
+    class Grade(models.TextChoices):
+        GOOD = "good", pgettext_lazy("grade", "Good")
+        AVERAGE = "average", pgettext_lazy("grade", "Average")
+        BAD = "bad", pgettext_lazy("grade", "Bad")
 
     slug = models.SlugField(max_length=60, unique=True, allow_unicode=True)
     name = models.CharField(max_length=80)
@@ -39,6 +44,11 @@ class Shop(models.Model):
     # Totals of the reviews about the shop itself, kept by `reviews`.
     rating_count = models.PositiveIntegerField(default=0)
     rating_sum = models.FloatField(default=0)
+    # Of those, the verified ones: all that may choose between offers.
+    verified_count = models.PositiveIntegerField(default=0, db_default=0)
+    verified_sum = models.FloatField(default=0, db_default=0)
+    # Kept by `reviews.grades`. Empty while there is too little evidence to make it public.
+    grade = models.CharField(max_length=7, choices=Grade, blank=True, default="", db_default="")
 
     # Not stored: set by `shops.access` for the request at hand.
     visitor_role = ""

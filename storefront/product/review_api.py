@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from core.api import WindowSerializer, window
 from reviews.models import Review
-from reviews.verifying import had_listing_delivered
+from reviews.writing.verifying import had_listing_delivered
 from storefront.product.details import find_product
 from storefront.product.reviews import NEWEST_FIRST, reviews_of
 from storefront.product.shop_reviews import public_shop, reviews_of_shop

@@ -13,7 +13,7 @@ from core.joint_query import Parts
 from core.locales import day, number
 from core.templatetags.formats import stars
 from reviews.models import Review
-from reviews.verifying import had_listing_delivered
+from reviews.writing.verifying import had_listing_delivered
 
 _REVIEWS_SHOWN = 6
 _FIELDS = ("id", "time", "rating", "title", "text", "source", "shop__name", "is_verified")

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from reviews.models import Review
-from reviews.verifying import had_parcel_delivered
+from reviews.writing.verifying import had_parcel_delivered
 from shops.models import Shop
 from storefront.product.reviews import NEWEST_FIRST, review_row
 

@@ -14,7 +14,7 @@ from orders.cheapest.proposals import propose
 from orders.checkout.placing import place_order
 from orders.models import LedgerEntry, Line, Order, OrderEvent, Part, Payout, Refund, Return
 from reviews.models import Review
-from reviews.verifying import had_listing_delivered
+from reviews.writing.verifying import had_listing_delivered
 from tests.ordering import ADDRESS, checkout
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.bulk import in_turns, update_rows
-from reviews.classifier import Classifier, star_classes
 from reviews.models import Review
+from reviews.sentiment.classifier import Classifier, star_classes
 from reviews.totals import refresh_totals
 from runs.live import LiveModel
 from runs.registry import Fitted

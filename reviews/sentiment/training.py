@@ -5,9 +5,9 @@ from django.db.models import F
 from django.utils.translation import gettext_noop
 
 from core.arrays import Ints
-from reviews.classifier import CLASSES, SentimentSettings, fit_classifier, star_classes
-from reviews.labelling import as_fitted, full_text, relabel_reviews
 from reviews.models import Review
+from reviews.sentiment.classifier import CLASSES, SentimentSettings, fit_classifier, star_classes
+from reviews.sentiment.labelling import as_fitted, full_text, relabel_reviews
 from runs.registry import Fitted, NothingToLearnError, Trainer
 from runs.scoring import Metric, Trial
 
