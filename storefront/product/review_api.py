@@ -9,7 +9,6 @@ from rest_framework.response import Response
 
 from core.api import WindowSerializer, window
 from reviews.models import Review
-from reviews.writing.verifying import had_listing_delivered
 from storefront.product.details import find_product
 from storefront.product.reviews import NEWEST_FIRST, reviews_of
 from storefront.product.shop_reviews import public_shop, reviews_of_shop
@@ -39,7 +38,7 @@ class ReviewListSerializer(serializers.Serializer[Any]):
 def product_reviews(request: Request, product_id: int) -> Response:
     """The ratings and reviews of all a product's listings, the newest first."""
     reviews = reviews_of(find_product(product_id).id)
-    return _listed(request, reviews.annotate(is_verified=had_listing_delivered()))
+    return _listed(request, reviews)
 
 
 @extend_schema(parameters=[WindowSerializer], responses=ReviewListSerializer)

@@ -13,7 +13,6 @@ from core.joint_query import Parts
 from core.locales import day, number
 from core.templatetags.formats import stars
 from reviews.models import Review
-from reviews.writing.verifying import had_listing_delivered
 
 _REVIEWS_SHOWN = 6
 _FIELDS = ("id", "time", "rating", "title", "text", "source", "shop__name", "is_verified")
@@ -47,11 +46,12 @@ def review_sources(product: Slot) -> Parts:
 def written_reviews(product: int | Slot) -> QuerySet[Any, Any]:
     """Those with a text, the newest first."""
     newest = reviews_of(product).exclude(text="").order_by(*NEWEST_FIRST)
-    return newest.annotate(is_verified=had_listing_delivered()).values_list(*_FIELDS, named=True)
+    return newest.values_list(*_FIELDS, named=True)
 
 
 def reviews_of(product: Any) -> QuerySet[Review]:
-    return Review.objects.filter(listing__in=Listing.objects.public().filter(product=product))
+    listings = Listing.objects.public().filter(product=product)
+    return Review.objects.published().filter(listing__in=listings)
 
 
 def sentiment_names() -> dict[Review.Sentiment, str]:

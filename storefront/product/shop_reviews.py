@@ -7,7 +7,6 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from reviews.models import Review
-from reviews.writing.verifying import had_parcel_delivered
 from shops.models import Shop
 from storefront.product.reviews import NEWEST_FIRST, review_row
 
@@ -19,7 +18,7 @@ def public_shop(slug: str) -> Shop:
 
 
 def reviews_of_shop(shop: Shop) -> QuerySet[Review]:
-    return shop.reviews.filter(listing=None).annotate(is_verified=had_parcel_delivered())
+    return Review.objects.published().filter(shop=shop, listing=None)
 
 
 @require_safe
