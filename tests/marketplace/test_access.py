@@ -45,6 +45,7 @@ def belongings(shop):
         rejected_file=default_storage.save("uploads/rejected", ContentFile(COST)),
     )
     invitation = shop.invitations.create(sender=owner, digest=shop.slug, role="staff", expires=now)
+    review = shop.reviews.create(key=shop.slug, listing=shop.listings.get(), rating=2, time=now)
     return {
         "slug": shop.slug,
         "member_id": member.id,
@@ -57,6 +58,7 @@ def belongings(shop):
         "product_id": shop.listings.get().product_id,
         "report_id": shop.listings.get().match_reports.create(time=now).id,
         "offer_id": shop.offers.get().id,
+        "review_id": review.id,
         "mapping_id": ShopCategory.objects.get(shop=shop).id,
         "category_id": shop.listings.get().category_id,
     }
