@@ -34,6 +34,7 @@ class _Wording(NamedTuple):
 class _Terms(NamedTuple):
     price: int | None = None
     shop_name: str = ""
+    shop_lean: float = 0.0
     condition: str = ""
     shop_count: int = 0
     in_stock: bool = False
@@ -85,7 +86,8 @@ def refresh_cards(product_ids: Collection[int], *, reworded: Collection[int] = (
         .filter(listing__product__in=among(product_ids))
         .values_list(
             "listing__product",
-            *("id", "shop", "shop__name", "price", "in_stock", "options", "condition"),
+            *("id", "price", "in_stock", "options", "condition"),
+            *("shop", "shop__name", "shop__sentiment_lean"),
             named=True,
         )
     ):
@@ -146,6 +148,7 @@ def _terms(offers: Sequence[Any]) -> _Terms:
     return _Terms(
         price=best.price,
         shop_name=best.shop__name,
+        shop_lean=best.shop__sentiment_lean,
         condition=best.condition,
         shop_count=len({offer.shop for offer in offers}),
         in_stock=best.in_stock,

@@ -28,7 +28,7 @@ def follow_shop(shop: Shop, status_changed: bool) -> None:
 def _follow(shop_id: int, status_changed: bool, progress: Progress) -> None:
     shop = Shop.objects.get(id=shop_id)
     if not status_changed:
-        _refresh_cards_of(shop, progress)
+        refresh_cards_of(shop, progress)
         return
     followed = None
     while followed != shop.status:  # the operator may have thought better of it meanwhile
@@ -37,7 +37,7 @@ def _follow(shop_id: int, status_changed: bool, progress: Progress) -> None:
         shop.refresh_from_db()
 
 
-def _refresh_cards_of(shop: Shop, progress: Progress) -> None:
+def refresh_cards_of(shop: Shop, progress: Progress) -> None:
     with catalog_write():  # so that an import's batch is either here or sees the change
         last = shop.offers.order_by("id").values_list("id", flat=True).last() or 0
     offers = shop.offers.filter(id__lte=last).order_by("id").values_list("id", "listing__product")

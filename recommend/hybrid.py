@@ -10,6 +10,7 @@ from core.arrays import Floats, Ints, best_first, scaled_to_one
 from recommend.reasons import Reason
 from recommend.weights.formula import WEIGHTS as WEIGHTS
 from recommend.weights.formula import Parts as Parts
+from reviews.opinions.averages import steady_polarity
 from search.neighbours import Scores
 from search.shelf import Shelf
 
@@ -17,9 +18,8 @@ PAGE_SIZE = 24
 
 # Undercutting the other shops by this share earns all that undercutting can.
 _FULL_SAVING = 0.2
-# A product starts with a few mildly good opinions, so one review moves it only a little.
-_PRIOR_OPINIONS = 3
-_PRIOR_POLARITY = 0.4
+# What reviewers think of the best offer's shop counts this much, beside the product's own reviews.
+_SHOP_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)
@@ -93,9 +93,8 @@ def _merit_of(shelf: Shelf, ids: Ints | slice, weights: Parts) -> Floats:
 
 @lru_cache(maxsize=1)
 def _parts(shelf: Shelf) -> tuple[Floats, Floats]:
-    return price_part(shelf), sentiment_part(
-        shelf.rows["polarity_sum"], shelf.rows["opinion_count"]
-    )
+    sums, opinions = shelf.rows["polarity_sum"], shelf.rows["opinion_count"]
+    return price_part(shelf), sentiment_part(sums, opinions, shelf.rows["shop_lean"])
 
 
 def price_part(shelf: Shelf) -> Floats:
@@ -106,8 +105,6 @@ def price_part(shelf: Shelf) -> Floats:
     return np.asarray((against_shops + against_category) / 2 * shelf.buyable)
 
 
-def sentiment_part(polarity_sums: Floats, opinions: Ints) -> Floats:
-    polarity = (polarity_sums + _PRIOR_OPINIONS * _PRIOR_POLARITY) / (
-        opinions.astype(np.float32) + _PRIOR_OPINIONS
-    )
-    return np.asarray((polarity + 1) / 2)
+def sentiment_part(polarity_sums: Floats, opinions: Ints, shop_leans: Floats) -> Floats:
+    own = steady_polarity(polarity_sums, opinions.astype(np.float32))
+    return np.asarray((np.clip(own + _SHOP_WEIGHT * shop_leans, -1, 1) + 1) / 2)

@@ -5,8 +5,10 @@ from collections.abc import Collection
 from django.db.models import Count, Q, Sum
 
 from catalog.cards import BATCH, ReviewTotals, catalog_write, store_review_totals
+from catalog.models import Listing
 from core.bulk import in_turns, update_rows
 from reviews.models import Review
+from reviews.opinions.averages import REPEAT_POLARITY, RETURN_POLARITY
 from shops.models import Shop
 
 _SHOP_TOTALS = ("rating_count", "rating_sum", "verified_count", "verified_sum")
@@ -29,9 +31,17 @@ def _refresh_listings(ids: list[int]) -> None:
         .values_list("listing")
         .annotate(Count("rating"), Sum("rating"), Count("polarity"), Sum("polarity"))
     )
-    # Rounded, as a sum's last digits depend on the order of the rows.
-    found = {id_: ReviewTotals(*(round(n or 0, 3) for n in totals)) for id_, *totals in rows}
-    store_review_totals(dict.fromkeys(ids, ReviewTotals(0, 0, 0, 0)) | found)
+    stated = {id_: [each or 0 for each in totals] for id_, *totals in rows}
+    totals = {}
+    listings = Listing.objects.filter(id__in=ids)
+    for id_, repeats, returns in listings.values_list("id", "repeat_buyers", "returners"):
+        ratings, stars, opinions, polarity = stated.get(id_, (0, 0, 0, 0))
+        polarity += repeats * REPEAT_POLARITY + returns * RETURN_POLARITY
+        # Rounded, as a sum's last digits depend on the order of the rows.
+        totals[id_] = ReviewTotals(
+            ratings, round(stars, 3), opinions + repeats + returns, round(polarity, 3)
+        )
+    store_review_totals(totals)
 
 
 def _refresh_shops(ids: list[int]) -> None:

@@ -19,7 +19,7 @@ from search.words import as_fragments, is_number, paired, terms
 GONE = -1
 DESCRIPTION_CHARACTERS = 2000
 # Raised whenever stored terms change their meaning, so that an older base is built again.
-LAYOUT = 6
+LAYOUT = 7
 NOTHING: tuple[Ints, Ints] = np.zeros(0, np.intp), np.zeros(0, np.uint32)
 
 

@@ -23,6 +23,7 @@ ROW = np.dtype(
         ("rating_sum", "f4"),
         ("opinion_count", "i4"),
         ("polarity_sum", "f4"),
+        ("shop_lean", "f4"),
     ]
 )
 FIELDS: tuple[str, ...] = ROW.names or ()

@@ -72,6 +72,9 @@ class Listing(models.Model):
     rating_sum = models.FloatField(default=0, db_default=0)
     opinion_count = models.PositiveIntegerField(default=0, db_default=0)
     polarity_sum = models.FloatField(default=0, db_default=0)
+    # Shoppers who left no review, but showed what they think. They are among the opinions.
+    repeat_buyers = models.PositiveIntegerField(default=0, db_default=0)
+    returners = models.PositiveIntegerField(default=0, db_default=0)
 
     objects = ListingQuerySet.as_manager()
 

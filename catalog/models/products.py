@@ -14,6 +14,7 @@ class Product(models.Model):
 
     price = models.BigIntegerField(null=True, help_text="The best offer's; null with no offer.")
     shop_name = models.CharField(max_length=80, blank=True, help_text="The best offer's.")
+    shop_lean = models.FloatField(default=0, db_default=0, help_text="Its shop's sentiment_lean.")
     condition = models.CharField(max_length=12, blank=True, help_text="The best offer's.")
     shop_count = models.PositiveIntegerField(default=0)
     in_stock = models.BooleanField(default=False)

@@ -36,4 +36,4 @@ def _sentiment_without(steps: Array, shelf: Shelf) -> Floats:
     items, polarity = reviews["item"][has_any], np.nanmean(opinions[:, has_any], axis=0)
     counts = (shelf.rows["opinion_count"] - np.bincount(items, minlength=size)).clip(min=0)
     sums = shelf.rows["polarity_sum"] - np.bincount(items, polarity, size)
-    return sentiment_part(sums.clip(-counts, counts), counts)
+    return sentiment_part(sums.clip(-counts, counts), counts, shelf.rows["shop_lean"])

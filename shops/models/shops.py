@@ -47,6 +47,9 @@ class Shop(models.Model):
     # Of those, the verified ones: all that may choose between offers.
     verified_count = models.PositiveIntegerField(default=0, db_default=0)
     verified_sum = models.FloatField(default=0, db_default=0)
+    sentiment_lean = models.FloatField(
+        default=0, db_default=0, help_text="How far their polarity is above the usual."
+    )
     # Kept by `reviews.grades`. Empty while there is too little evidence to make it public.
     grade = models.CharField(max_length=7, choices=Grade, blank=True, default="", db_default="")
 

@@ -1,0 +1,1 @@
+"""What reviews and conduct add up to, for the hybrid score."""
