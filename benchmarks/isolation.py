@@ -28,6 +28,7 @@ _PARTS: dict[str, list[tuple[str, ...]]] = {
         ("specifications", "laptops1303"),
         ("search_at_scale",),
     ],
+    "sentiment": [("sentiment.cascade",), ("sentiment.aspects",), ("sentiment.grades",)],
     "recommend": [
         ("recommend.next_product", "beauty"),
         ("recommend.next_product", "toys"),

@@ -13,6 +13,7 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.svm import LinearSVC
 
 from core.arrays import Floats, Ints
+from reviews.sentiment.stars import CLASS_BOUNDS
 
 CLASSES = 3  # negative, neutral, positive
 _FOLDS = 3
@@ -28,7 +29,7 @@ class SentimentSettings:
 
 
 def star_classes(ratings: Floats) -> Ints:
-    return np.digitize(ratings, [2.5, 3.5])
+    return np.digitize(ratings, CLASS_BOUNDS)
 
 
 def _vectorizer(**options: Any) -> Any:

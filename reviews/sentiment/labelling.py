@@ -1,29 +1,57 @@
 """Gives reviews their sentiment, from their stars and the live classifier."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from django.db import transaction
+from django.db.models import QuerySet
 
-from core.bulk import in_turns, update_rows
+from core.bulk import among, in_turns, update_rows
 from reviews.models import Review
-from reviews.sentiment.classifier import Classifier, star_classes
+from reviews.sentiment.classifier import star_classes
+from reviews.sentiment.judging import live_classifier
+from reviews.sentiment.stars import Label as Label
 from reviews.totals import refresh_totals
-from runs.live import LiveModel
-from runs.registry import Fitted
 
 
-class Label(NamedTuple):
-    sentiment: int | None
-    polarity: float | None
+class Wording(NamedTuple):
+    """A review as it was when it was fetched."""
+
+    id: int
+    shop_id: int
+    listing_id: int | None
+    rating: float | None
+    title: str
+    text: str
 
 
-def as_fitted(classifier: Classifier) -> Fitted:
-    arrays = {name: getattr(classifier, name) for name in ("rarity", "weights", "intercepts")}
-    return Fitted(arrays, {"terms": classifier.terms})
+def wordings_of(ids: Collection[int]) -> list[Wording]:
+    return _wordings(Review.objects.filter(id__in=among(ids)))
 
 
-live_classifier = LiveModel("sentiment", lambda it: Classifier(it.facts["terms"], **it.arrays))
+def _wordings(reviews: QuerySet[Review]) -> list[Wording]:
+    return list(map(Wording._make, reviews.order_by("id").values_list(*Wording._fields)))
+
+
+def _unchanged(wordings: Sequence[Wording]) -> set[int]:
+    """Locks them until the transaction ends. One edited meanwhile waits for its next reading."""
+    stored = Review.objects.filter(id__in=among([each.id for each in wordings]))
+    return {each.id for each in set(wordings).intersection(_wordings(stored.select_for_update()))}
+
+
+def label_new(wordings: Sequence[Wording]) -> None:
+    found = labels([each[3:] for each in wordings])
+    with transaction.atomic():
+        unchanged = _unchanged(wordings)
+        rows = ((*label, each.id) for each, label in zip(wordings, found, strict=True))
+        update_rows(Review, Label._fields, (row for row in rows if row[-1] in unchanged))
+    refresh_totals(listing_ids={each.listing_id for each in wordings if each.listing_id})
+
+
+@transaction.atomic
+def mark_read(wordings: Sequence[Wording]) -> None:
+    Review.objects.filter(id__in=among(_unchanged(wordings))).update(is_read=True)
 
 
 def full_text(title: str, text: str) -> str:

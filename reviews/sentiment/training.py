@@ -7,7 +7,8 @@ from django.utils.translation import gettext_noop
 from core.arrays import Ints
 from reviews.models import Review
 from reviews.sentiment.classifier import CLASSES, SentimentSettings, fit_classifier, star_classes
-from reviews.sentiment.labelling import as_fitted, full_text, relabel_reviews
+from reviews.sentiment.judging import as_fitted
+from reviews.sentiment.labelling import full_text, relabel_reviews
 from runs.registry import Fitted, NothingToLearnError, Trainer
 from runs.scoring import Metric, Trial
 
@@ -31,7 +32,7 @@ class SentimentTrainer(Trainer[SentimentSettings]):
     settings_type = SentimentSettings
 
     def __init__(self) -> None:
-        starred = Review.objects.exclude(rating=None).exclude(title="", text="")
+        starred = Review.objects.published().exclude(rating=None).exclude(title="", text="")
         newest_first = starred.order_by(F("time").desc(nulls_last=True), "-id")
         rows = list(newest_first.values_list("rating", "title", "text")[:_NEWEST_REVIEWS])[::-1]
         if not rows:

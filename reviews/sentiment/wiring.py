@@ -2,7 +2,10 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy
 
+from reviews.reading import READ_REVIEWS, wake_reader_if_needed
+from runs.jobs import register_job
 from runs.registry import ModelKind, Trainer, register_model
+from runs.schedule import on_tick
 
 
 def _trainer() -> Trainer[Any]:
@@ -12,6 +15,8 @@ def _trainer() -> Trainer[Any]:
 
 
 def register() -> None:
+    register_job(READ_REVIEWS)
+    on_tick(wake_reader_if_needed)
     register_model(
         ModelKind(
             name="sentiment",
