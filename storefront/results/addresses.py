@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -40,7 +41,12 @@ def address(asked: Asked, **filters: Any) -> str:
     """Relative to the page."""
     if filters:
         asked = replace(asked, filters=replace(asked.filters, **filters))
-    return "?" + urlencode(list(parameters(asked)), safe=":")
+    return "?" + "&".join(map(_encoded, parameters(asked)))
+
+
+@lru_cache(maxsize=1000)  # a page's twenty addresses mostly repeat each other
+def _encoded(parameter: tuple[str, str]) -> str:
+    return urlencode([parameter], safe=":")
 
 
 def leading_on(listing: Listing, cards: list[Card]) -> list[Card]:
