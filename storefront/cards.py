@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache, lru_cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote
 
@@ -56,7 +56,6 @@ class Card:
 
 
 @lru_cache(maxsize=10_000)
-@lru_cache(maxsize=5000)
 def product_url(product_id: int, title: str) -> str:
     slug = slugify(title[:80], allow_unicode=True) or "product"
     return _product_address().format(product_id, quote(slug))
