@@ -1,0 +1,59 @@
+"""Finds what a text says about each aspect, with the words that say it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reviews.aspects.kinds import Aspect
+from reviews.aspects.lexicon import lexicon
+from reviews.aspects.remarks import Remark, remarks
+from reviews.aspects.wording import TOKEN, sentences
+
+NEGATIVE, NEUTRAL, POSITIVE = range(3)
+LONGEST_QUOTE = 200
+_LONGEST_TEXT = 20_000
+_FEWEST_QUOTED_TOKENS = 3
+
+
+class Found(NamedTuple):
+    aspect: Aspect
+    sentiment: int  # a `Review.Sentiment`
+    quote: str  # a piece of the text, letter for letter
+
+
+def find_mentions(texts: Sequence[str], ratings: Sequence[float | None]) -> list[list[Found]]:
+    """For each text, at most one mention of each aspect."""
+    return [_mentions(text, rating) for text, rating in zip(texts, ratings, strict=True)]
+
+
+def _mentions(text: str, rating: float | None) -> list[Found]:
+    said: defaultdict[Aspect, dict[str, list[Remark]]] = defaultdict(dict)
+    for sentence in dict.fromkeys(sentences(text[:_LONGEST_TEXT])):
+        for remark in remarks(lexicon().terms(sentence)):
+            said[remark.aspect].setdefault(sentence, []).append(remark)
+    return [_verdict(aspect, said[aspect], rating) for aspect in sorted(said)]
+
+
+def _verdict(aspect: Aspect, said: dict[str, list[Remark]], rating: float | None) -> Found:
+    scores = {sentence: sum(each.score for each in made) for sentence, made in said.items()}
+    total = sum(scores.values())
+    # Stars are mostly about the thing itself, so they say nothing sure of any other aspect.
+    if not total and aspect is Aspect.QUALITY and rating is not None:
+        total = (rating >= 3.5) - (rating < 2.5)
+    sign = (total > 0) - (total < 0)
+    sentence = max(scores, key=lambda each: sign * scores[each] if sign else -abs(scores[each]))
+    return Found(aspect, NEUTRAL + sign, _quote(sentence, said[sentence]))
+
+
+def _quote(sentence: str, made: list[Remark]) -> str:
+    """The clauses that speak of the aspect."""
+    tokens = list(TOKEN.finditer(sentence))
+    first, end = made[0].first, made[-1].end
+    if len(tokens[first:end]) < _FEWEST_QUOTED_TOKENS and len(sentence) <= LONGEST_QUOTE:
+        return sentence
+    start = tokens[first].start() if first else 0
+    stop = len(sentence) if end is None else tokens[end].start()
+    quote = sentence[start:stop].strip(" \t,،;:-–(")
+    if len(quote) > LONGEST_QUOTE:
+        quote = quote[:LONGEST_QUOTE].rsplit(" ", 1)[0]
+    return quote
