@@ -1,17 +1,14 @@
 """How far a part has come, and when it should arrive."""
 
-from datetime import date, timedelta
-from functools import cache
 from typing import NamedTuple
 
-from babel import Locale, UnknownLocaleError
-from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from core.locales import day
 from orders.models import Part
+from shops.delivery.working_days import working_days_after
 
 Status = Part.Status
 _ROAD = (Status.NEW, Status.ACCEPTED, Status.SHIPPED, Status.DELIVERED)
@@ -43,27 +40,10 @@ def expectation(part: Part) -> str:
         return ""
     assert part.confirmed
     start = timezone.localdate(part.confirmed)
-    first, last = (_working_days_after(start, each) for each in (part.min_days, part.max_days))
+    first, last = (working_days_after(start, each) for each in (part.min_days, part.max_days))
     days = {"first": day(first), "last": day(last)}
     if last < timezone.localdate():
         return _("It was expected by %(last)s. You can ask the shop about it below.") % days
     if first == last:
         return _("Expected on %(last)s") % days
     return _("Expected between %(first)s and %(last)s") % days
-
-
-def _working_days_after(start: date, count: int) -> date:
-    weekend = _weekend(settings.COUNTRY)
-    while count:
-        start += timedelta(days=1)
-        count -= start.weekday() not in weekend
-    return start
-
-
-@cache
-def _weekend(country: str) -> set[int]:
-    try:
-        locale = Locale.parse(f"und_{country}")
-    except UnknownLocaleError:
-        locale = Locale("en")
-    return {locale.weekend_start, locale.weekend_end}

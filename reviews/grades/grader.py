@@ -1,0 +1,110 @@
+"""A three-class SVM for the grade, and a ridge regression for the score. Both are linear."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.linear_model import Ridge
+from sklearn.svm import LinearSVC
+
+from core.arrays import Floats, Ints
+from reviews.grades.cases import Cases
+from reviews.grades.features import DIRECTIONS, FEATURES, RATING
+from reviews.grades.scale import AVERAGE_FROM, GOOD_FROM, ranks_of
+
+_SVM_COST = 0.1
+_RIDGE_PENALTY = 30.0
+# A rare grade's cases weigh more: 0 would ignore rarity, and 1 make up for it in full.
+_BALANCE = 0.5
+# The SVM's grade must be that of some score this near the regression's, in stars.
+LEEWAY = 0.5
+
+
+class Recipe(NamedTuple):
+    columns: tuple[int, ...] = tuple(range(len(FEATURES)))
+    components: int = 0  # of PCA; 0 for none
+
+
+@dataclass(frozen=True)
+class Grader:
+    """Scaling and PCA are folded into the weights, which apply to `Standing.inputs` as they are."""
+
+    grade_weights: Floats
+    limits: Floats  # from which the weighted sum is average, and good
+    score_weights: Floats
+    intercept: float
+    components: int = 0
+    is_mean: bool = False
+
+    def scores(self, inputs: Floats) -> Floats:
+        return np.asarray((inputs @ self.score_weights + self.intercept).clip(1, 5))
+
+    def ranks(self, inputs: Floats) -> Ints:
+        scores = self.scores(inputs)
+        if self.is_mean:
+            return ranks_of(scores)
+        ranks = ((inputs @ self.grade_weights)[:, None] >= self.limits).sum(axis=1)
+        return np.asarray(ranks.clip(ranks_of(scores - LEEWAY), ranks_of(scores + LEEWAY)))
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        return tuple(np.flatnonzero(self.score_weights).tolist())
+
+
+_ONLY_RATING = np.eye(len(FEATURES))[RATING]
+PAST_MEAN = Grader(_ONLY_RATING, np.array([AVERAGE_FROM, GOOD_FROM]), _ONLY_RATING, 0, is_mean=True)
+
+
+def fit(cases: Cases, recipe: Recipe) -> Grader | None:
+    """None if there is nothing to learn.
+
+    A feature whose weight would reward a fault, such as lateness, is dropped and the rest refitted.
+    """
+    columns = [at for at in recipe.columns if np.ptp(cases.inputs[:, at]) > 1e-9]
+    if len(np.unique(ranks_of(cases.stars))) < 2:
+        return None
+    while columns:
+        components = recipe.components if recipe.components < len(columns) else 0
+        grader = _fit(cases, columns, components)
+        wrong = np.minimum(grader.grade_weights * DIRECTIONS, grader.score_weights * DIRECTIONS) < 0
+        if not wrong.any():
+            return grader
+        harm = grader.score_weights * DIRECTIONS * cases.inputs.std(axis=0)
+        columns.remove(int(np.where(wrong, harm, np.inf).argmin()))
+    return None
+
+
+def _fit(cases: Cases, columns: list[int], components: int) -> Grader:
+    centre = cases.inputs.mean(axis=0)
+    basis = np.eye(len(FEATURES))[:, columns] / cases.inputs[:, columns].std(axis=0)
+    if components:
+        pca = PCA(components, svd_solver="full").fit((cases.inputs - centre) @ basis)
+        basis = basis @ pca.components_.T
+    points = (cases.inputs - centre) @ basis
+    direction, limits = _ordinal_svm(points, ranks_of(cases.stars))
+    ridge = Ridge(_RIDGE_PENALTY).fit(points, cases.stars)
+    grade_weights, score_weights = basis @ direction, basis @ ridge.coef_
+    return Grader(
+        grade_weights,
+        limits + centre @ grade_weights,
+        score_weights,
+        float(ridge.intercept_ - centre @ score_weights),
+        components,
+    )
+
+
+def _ordinal_svm(points: Floats, ranks: Ints) -> tuple[Floats, Floats]:
+    """Two parallel planes part the three grades, so a better record never gets a worse one.
+
+    Each case is given twice, as "at least average?" and as "good?", with a column for each
+    question, whose weight is that plane's offset.
+    """
+    answers = np.concatenate([ranks >= 1, ranks >= 2])
+    questions = np.repeat([0, 1], len(ranks))
+    kinds = 2 * questions + answers
+    weights = (len(ranks) / 2 / np.bincount(kinds)[kinds]) ** _BALANCE
+    scale = 10  # so that the offsets are hardly penalised
+    table = np.hstack([np.tile(points, (2, 1)), scale * np.eye(2)[questions]])
+    svm = LinearSVC(C=_SVM_COST, dual=False, fit_intercept=False).fit(table, answers, weights)
+    return svm.coef_[0, :-2], -scale * svm.coef_[0, -2:]
