@@ -1,6 +1,8 @@
 from django.db import models
 
+from catalog.models import Listing
 from reviews.models.reviews import Review
+from shops.models import Shop
 
 
 class Mention(models.Model):
@@ -15,3 +17,23 @@ class Mention(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["review", "aspect"], name="each_aspect_once")
         ]
+
+
+class Summary(models.Model):
+    """The published reviews of a listing or, without one, of a shop, counted ahead of any page."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+")
+    listing = models.OneToOneField(Listing, models.CASCADE, null=True, related_name="+")
+    counts = models.JSONField(help_text="How many there are of each `reviews.aspects.counts` key.")
+
+
+class Highlight(models.Model):
+    """A review that a summary quotes about an aspect or, without one, shows among its newest.
+
+    It points at the review and copies none of its words, which may be changed or erased.
+    """
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+")
+    listing = models.ForeignKey(Listing, models.CASCADE, null=True, related_name="+")
+    review = models.ForeignKey(Review, models.CASCADE, related_name="highlights")
+    aspect = models.PositiveSmallIntegerField(null=True)
