@@ -43,6 +43,13 @@ def load_behaviour() -> Behaviour:
     return Behaviour(_in_time_order(steps, is_heeded & (steps["item"] > 0)), shop_steps)
 
 
+def of_verified_buyers(shop_steps: Array) -> Array:
+    verified = heeded_reviews().filter(listing=None, is_verified=True)
+    pairs = set(verified.values_list("user", "shop"))
+    rated = shop_steps[["shopper", "item"]].tolist()
+    return shop_steps.compress([pair in pairs for pair in rated])
+
+
 def _events_and_reviews() -> Array:
     events = Event.every_kind.filter(Q(user__isnull=False) | Q(visitor__isnull=False))
     events_rows = events.values_list(SHOPPER, "listing", Milliseconds("time"), "kind", "order")

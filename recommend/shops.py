@@ -43,14 +43,16 @@ class ShopReason(NamedTuple):
 
 class _Model(NamedTuple):
     ratings: RatingModel = NO_RATINGS
+    buyers_ratings: RatingModel = NO_RATINGS
     liked_together: SparseRows = NO_ROWS
 
 
 def _open(fitted: Fitted) -> _Model:
-    if "liked_shops_starts" not in fitted.arrays:  # a version from an earlier release
+    if not any(name.startswith("buyers") for name in fitted.arrays):  # a version from an earlier release
         return _Model()
     arrays = fitted.arrays
-    return _Model(RatingModel.stored(arrays, "shops"), SparseRows.stored(arrays, "liked_shops"))
+    ratings = RatingModel.stored(arrays, "shops"), RatingModel.stored(arrays, "buyers")
+    return _Model(*ratings, SparseRows.stored(arrays, "liked_shops"))
 
 
 _live_model = LiveModel("recommend", _open)
@@ -68,12 +70,18 @@ class Expectation(NamedTuple):
         return bool(self.own.any() or (np.abs(self.taste) >= _CLEAR_TASTE).any())
 
 
-def expectation(history: History, ids: Ints, crowd: Floats) -> Expectation:
-    """`crowd` are the shops' stars today, which also count new and anonymous ratings."""
+def expectation(
+    history: History, ids: Ints, crowd: Floats, *, for_offers: bool = False
+) -> Expectation:
+    """`crowd` are the shops' stars today, which also count new and anonymous ratings.
+
+    Between offers, other people's ratings count only if they are verified.
+    """
     rated = history.shop_ratings
     if not len(rated.ids):
         return Expectation(crowd, np.zeros(len(ids)), np.zeros(len(ids)))
-    _, taste = (_live_model.get() or _Model()).ratings.usual_and_taste(rated, ids)
+    model = _live_model.get() or _Model()
+    _, taste = (model.buyers_ratings if for_offers else model.ratings).usual_and_taste(rated, ids)
     own = total([rated]).at(ids)
     return Expectation(np.where(own > 0, own, (crowd + taste).clip(1, _HIGHEST_GUESS)), own, taste)
 

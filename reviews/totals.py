@@ -7,6 +7,8 @@ from django.db.models import Count, Q, Sum
 from catalog.cards import BATCH, ReviewTotals, catalog_write, store_review_totals
 from catalog.models import Listing
 from core.bulk import in_turns, update_rows
+from reviews.aspects.summarising import summarise_listings, summarise_shops
+from reviews.grades.evidence import withdraw_unfounded_grades
 from reviews.models import Review
 from reviews.opinions.averages import REPEAT_POLARITY, RETURN_POLARITY
 from shops.models import Shop
@@ -19,9 +21,14 @@ def refresh_totals(*, listing_ids: Collection[int] = (), shop_ids: Collection[in
     for batch in in_turns(sorted(listing_ids), BATCH):
         with catalog_write():
             _refresh_listings(batch)
+            summarise_listings(batch)
+            sellers = Listing.objects.filter(id__in=batch).values_list("shop", flat=True)
+            withdraw_unfounded_grades(set(sellers))
     for batch in in_turns(sorted(shop_ids), BATCH):
         with catalog_write():
             _refresh_shops(batch)
+            summarise_shops(batch)
+            withdraw_unfounded_grades(batch)
 
 
 def _refresh_listings(ids: list[int]) -> None:
