@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("storefront.results.urls")),
     path("", include("storefront.collections.urls")),
     path("", include("storefront.product.urls")),
+    path("", include("storefront.reviews.urls")),
     path("", include("storefront.reviewing.urls")),
     path("", include("storefront.saved.urls")),
     path("", include("storefront.cart.urls")),

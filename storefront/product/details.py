@@ -15,7 +15,7 @@ from core.joint_query import JointQuery, Parts
 from shops.delivery.zones import Destination
 from storefront.cards import product_url
 from storefront.product.offers import ShownOffer, offer_sources, shown_offers
-from storefront.product.reviews import review_sources
+from storefront.reviews.section import section_sources
 
 _PRODUCT_FIELDS = [field.attname for field in Product._meta.concrete_fields]
 
@@ -39,7 +39,9 @@ def _sources(product: Slot) -> Parts:
 
 
 _without_reviews = JointQuery(_sources)
-_with_reviews = JointQuery(lambda product: {**_sources(product), **review_sources(product)})
+_with_reviews = JointQuery(
+    lambda product, reader: {**_sources(product), **section_sources(product, reader)}
+)
 
 
 def find_product(product_id: int) -> Product:
@@ -52,14 +54,14 @@ def find_product(product_id: int) -> Product:
     return product
 
 
-def details(product_id: int, place: Destination, *, with_reviews: bool = False) -> ProductDetails:
-    """Of the product that `find_product` gives."""
+def details(product_id: int, place: Destination, *, reader: int | None = None) -> ProductDetails:
+    """Of the product that `find_product` gives. With a `reader`, its reviews come too."""
     if product_id > BigIntegerField.MAX_BIGINT:
         raise Http404
-    query = _with_reviews if with_reviews else _without_reviews
-    rows = query.rows(product_id)
+    query, others = (_without_reviews, ()) if reader is None else (_with_reviews, (reader,))
+    rows = query.rows(product_id, *others)
     if any(row.merged_into_id for row in rows["product"]):
-        rows = query.rows(find_product(product_id).id)
+        rows = query.rows(find_product(product_id).id, *others)
     page = read_page(rows)
     if not page or not rows["product"][0].title:
         raise Http404

@@ -7,27 +7,27 @@ from django.views.decorators.http import require_safe
 from activity.browsing import record_view
 from core.origin import origin_of
 from shops.delivery.destination import destination_of
-from storefront.cards import picture_url, product_url
+from storefront.cards import picture_url
 from storefront.cart.buttons import AddForms
 from storefront.companions.for_product import lists_context
-from storefront.product import reviews
 from storefront.product.deliver_to import place_fields
-from storefront.product.details import ProductDetails, details, find_product
+from storefront.product.details import ProductDetails, details
 from storefront.product.offer_section import history_context, offers_context, variants_context
 from storefront.product.offers import ShownOffer, compare
 from storefront.product.structured_data import json_ld
 from storefront.product.variants import Choice, best_fit, choose
+from storefront.reviews.rows import NOBODY
+from storefront.reviews.section import section_context
 from storefront.shopper import lists_for
 
 _OFFERS_PER_PAGE = 10
-_REVIEWS_PER_PAGE = 20
 _SUMMARY_CHARACTERS = 160
 
 
 @require_safe
 def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpResponse:
     place = destination_of(request)
-    shown = details(product_id, place, with_reviews=True)
+    shown = details(product_id, place, reader=request.user.pk or NOBODY)
     found = shown.product
     if found.id != product_id:  # not a permanent redirect, as a merge can be undone
         query = request.GET.urlencode()
@@ -62,10 +62,7 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
         ],
         "photographer": photographer and photographer.offer.shop__name,
         "specifications": _specifications(shown),
-        "sentiments": reviews.sentiment_shares(shown.rows),
-        "without_stars": reviews.without_stars(shown.rows, found.rating_count),
-        "reviews": reviews.latest_reviews(shown.rows),
-        "has_more_reviews": reviews.has_more_reviews(shown.rows),
+        **section_context(request, found.id, shown.rows),
         **lists_context(request, lists, found, best, forms),
     }
     if shown.offers:
@@ -82,26 +79,6 @@ def product(request: HttpRequest, product_id: int, slug: str = "") -> HttpRespon
     if request.method == "GET":
         record_view(request, product_id=found.id, listing_id=shown.listing_ids[0])
     return response
-
-
-@require_safe
-def all_reviews(request: HttpRequest, product_id: int) -> HttpResponse:
-    found, names = find_product(product_id), reviews.sentiment_names()
-    written = reviews.written_reviews(found.id)
-    kinds = {each.name.lower(): each for each in names}
-    if (chosen := kinds.get(request.GET.get("sentiment", ""))) is not None:
-        written = written.filter(sentiment=chosen)
-    page = Paginator(written, _REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {
-        "product": found,
-        "product_url": product_url(found.id, found.title),
-        "reviews": reviews.review_rows(page),
-        "kinds": [(code, names[each], each == chosen) for code, each in kinds.items()],
-        "is_filtered": chosen is not None,
-        "number": page.number,
-        "pages": page.paginator.num_pages,
-    }
-    return render(request, "storefront/product/all_reviews.html", context)
 
 
 def _photographer(choice: Choice, chosen: ShownOffer | None) -> ShownOffer | None:

@@ -1,0 +1,96 @@
+"""The page of all the reviews of a product, or of a shop itself."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from reviews.aspects.names import ASPECT_NAMES
+from reviews.aspects.summarising import HAS_WORDS
+from storefront.cards import product_url
+from storefront.product.details import find_product
+from storefront.reviews.filters import code, narrowed, understood
+from storefront.reviews.rows import NOBODY, rows_context, with_fields
+from storefront.reviews.subjects import Subject, of_product, of_shop, public_shop, reviews_of
+from storefront.reviews.summary import (
+    SENTIMENTS,
+    STARS,
+    ReviewSummary,
+    product_summary,
+    shop_summary,
+)
+from storefront.reviews.summary_wording import star_label, summary_context
+
+_REVIEWS_PER_PAGE = 20
+
+
+class Menu(NamedTuple):
+    name: str
+    label: str
+    options: list[tuple[str, str, bool]]  # value, label, whether it is chosen
+
+
+@require_safe
+def product_reviews(request: HttpRequest, product_id: int) -> HttpResponse:
+    found = find_product(product_id)
+    heading = {
+        "title": found.title,
+        "subject_url": product_url(found.id, found.title),
+        "write_url": reverse("review-product", args=[found.id]),
+        "rating": found.rating,
+    }
+    return _page(request, of_product(found.id), product_summary(found.id), heading)
+
+
+@require_safe
+def shop_reviews(request: HttpRequest, slug: str) -> HttpResponse:
+    shop = public_shop(slug)
+    heading = {
+        "title": shop.name,
+        "subject_url": reverse("shop", args=[shop.slug]),
+        "write_url": reverse("review-shop", args=[shop.slug]),
+        "rating": shop.rating_count and shop.rating_sum / shop.rating_count,
+    }
+    return _page(request, of_shop(shop.id), shop_summary(shop.id), heading)
+
+
+def _page(
+    request: HttpRequest, subject: Subject, summary: ReviewSummary, heading: dict[str, Any]
+) -> HttpResponse:
+    asked = understood(request.GET)
+    fitting = narrowed(reviews_of(subject), asked)
+    quote = ["mentions__quote"] if "aspect" in asked else []
+    written = with_fields(fitting.filter(HAS_WORDS), request.user.pk or NOBODY, *quote)
+    page = Paginator(written, _REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        **heading,
+        **summary_context(summary, request.path),
+        **rows_context(request, page),
+        "menus": _menus(asked),
+        "only_verified": asked["verified"],
+        "is_filtered": asked["verified"] or asked.keys() & {"stars", "aspect", "sentiment"},
+        "written": page.paginator.count,
+        "only_stars": fitting.count() - page.paginator.count,
+        "number": page.number,
+        "pages": page.paginator.num_pages,
+    }
+    return render(request, "storefront/reviews/page.html", context)
+
+
+def _menus(asked: Mapping[str, Any]) -> list[Menu]:
+    every = {"": _("All")}
+    menus: dict[tuple[str, str], dict[str, Any]] = {
+        ("stars", _("Stars")): every | {str(each): star_label(each) for each in STARS},
+        ("aspect", _("Topic")): every | {code(each): name for each, name in ASPECT_NAMES.items()},
+        ("sentiment", _("Sentiment")): every | {code(each): each.label for each in SENTIMENTS},
+        ("order", _("Sort by")): {"newest": _("Newest"), "helpful": _("Most helpful")},
+    }
+    return [
+        Menu(name, label, [(key, text, key == str(asked.get(name))) for key, text in texts.items()])
+        for (name, label), texts in menus.items()
+    ]
