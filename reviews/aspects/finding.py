@@ -13,6 +13,7 @@ NEGATIVE, NEUTRAL, POSITIVE = range(3)
 LONGEST_QUOTE = 200
 _LONGEST_TEXT = 20_000
 _FEWEST_QUOTED_TOKENS = 3
+_LOOSE_ENDS = " \t\r,،;:-–("
 
 
 class Found(NamedTuple):
@@ -46,14 +47,16 @@ def _verdict(aspect: Aspect, said: dict[str, list[Remark]], rating: float | None
 
 
 def _quote(sentence: str, made: list[Remark]) -> str:
-    """The clauses that speak of the aspect."""
-    tokens = list(TOKEN.finditer(sentence))
+    """The clauses that speak of the aspect or, if they are long, the words around its name."""
+    spans = [token.span() for token in TOKEN.finditer(sentence)]
     first, end = made[0].first, made[-1].end
-    if len(tokens[first:end]) < _FEWEST_QUOTED_TOKENS and len(sentence) <= LONGEST_QUOTE:
+    if len(spans[first:end]) < _FEWEST_QUOTED_TOKENS and len(sentence) <= LONGEST_QUOTE:
         return sentence
-    start = tokens[first].start() if first else 0
-    stop = len(sentence) if end is None else tokens[end].start()
-    quote = sentence[start:stop].strip(" \t,،;:-–(")
-    if len(quote) > LONGEST_QUOTE:
-        quote = quote[:LONGEST_QUOTE].rsplit(" ", 1)[0]
-    return quote
+    start = spans[first][0] if first else 0
+    stop = len(sentence) if end is None else spans[end][0]
+    if stop - start > LONGEST_QUOTE:
+        earliest = min(spans[made[0].cue][0] - LONGEST_QUOTE // 2, stop - LONGEST_QUOTE)
+        start = next(begins for begins, _ in spans if begins >= max(start, earliest))
+        limit = min(stop, start + LONGEST_QUOTE)
+        stop = max((ends for _, ends in spans if start < ends <= limit), default=limit)
+    return sentence[start:stop].strip(_LOOSE_ENDS)

@@ -24,13 +24,15 @@ class Role(Enum):
     PAUSE = auto()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Meaning:
     """All that the lists say of one phrase. An idiom means nothing, and so hides its words."""
 
     role: Role | None = None
     topics: set[Aspect] = field(default_factory=set)
     hints: set[Aspect] = field(default_factory=set)  # topics, if an opinion stands beside it
+    clues: set[Aspect] = field(default_factory=set)  # topics, if another is in the sentence
+    rules_out: set[Aspect] = field(default_factory=set)  # in its whole sentence
     opinion: int = 0  # of whatever is being spoken of
     opinion_of: dict[Aspect, int] = field(default_factory=dict)
 
@@ -99,6 +101,10 @@ class Lexicon:
                 meaning.topics.add(aspect)
             for meaning in meanings(lists, "hints"):
                 meaning.hints.add(aspect)
+            for meaning in meanings(lists, "clues"):
+                meaning.clues.add(aspect)
+            for meaning in meanings(lists, "unless"):
+                meaning.rules_out.add(aspect)
             for name, sign in _SIGNS.items():
                 for meaning in meanings(lists, name):
                     meaning.topics.add(aspect)

@@ -4,46 +4,55 @@ A contrast ("but") cuts a sentence into clauses, and a pause (a comma, "and") cu
 An aspect is judged by the opinions nearest to it: in its part, or else in its clause.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from reviews.aspects.kinds import Aspect
-from reviews.aspects.lexicon import Role, Term
+from reviews.aspects.lexicon import Meaning, Role, Term
 
 _NEGATION_REACH = 6  # tokens
 _OWN_WORD = 2.0  # "overpriced" says more about the price than a "good" beside it
 _NEGATED_COMPLAINT = 0.75  # "not bad" is faint praise
+_FROM_ANOTHER_PART = 0.5
 _AFTER_CONTRAST = 1.5  # "pricey, but worth it" ends on its verdict
-_BY_CONTRAST = 0.25
+_BY_CONTRAST_ALONE = 0.25
+_FARTHEST_PART = 4
 
 
 class Remark(NamedTuple):
     aspect: Aspect
     score: float  # above 0 for praise, below for a complaint
-    first: int  # the positions of the tokens that it spans; None runs to the end
+    first: int  # the positions of the tokens that it spans; None runs to the sentence's end
     end: int | None
+    cue: int  # that of the first word to name the aspect
 
 
 @dataclass(slots=True)
 class _Part:
     terms: list[tuple[Term, bool]] = field(default_factory=list)  # and whether each is negated
-    aspects: set[Aspect] = field(default_factory=set)
 
-    def score(self, aspect: Aspect | None, *, borrowed: bool = False) -> float:
+    def score(self, aspect: Aspect | None) -> float:
+        """With no aspect, its tone about anything."""
         total = 0.0
-        for (_, _, meaning), is_negated in self.terms:
-            value: float = meaning.opinion
-            if aspect is None:
-                value = value or sum(
-                    meaning.opinion_of[each] for each in meaning.topics & set(meaning.opinion_of)
-                )
-            elif aspect in meaning.opinion_of:
-                value = meaning.opinion_of[aspect] * _OWN_WORD
+        for term, is_negated in self.terms:
+            value = _worth(term.meaning, aspect)
             if is_negated:
                 value *= -_NEGATED_COMPLAINT if value < 0 else -1
             total += value
         return total
+
+    def cues(self, clued: set[Aspect]) -> dict[Aspect, int]:
+        """The aspects that it names, and where."""
+        named: dict[Aspect, int] = {}
+        for (first, _, meaning), _ in self.terms:
+            for aspect in meaning.topics | (meaning.clues & clued):
+                named.setdefault(aspect, first)
+            for aspect in meaning.hints:
+                if aspect not in named and self.score(aspect):
+                    named[aspect] = first
+        return named
 
 
 @dataclass(slots=True)
@@ -52,53 +61,63 @@ class _Clause:
     end: int | None = None
     parts: list[_Part] = field(default_factory=lambda: [_Part()])
 
-    def score(self, aspect: Aspect) -> float:
-        own = [part.score(aspect) for part in self.parts if aspect in part.aspects]
-        if any(own):
-            return sum(own)
-        # "Great price and quality", or "the box, the lid and the price are all fine".
-        at = next(at for at, part in enumerate(self.parts) if aspect in part.aspects)
-        nearest = sorted(range(len(self.parts)), key=lambda other: abs(other - at - 0.1))
-        return next(filter(None, (self.parts[other].score(aspect) for other in nearest)), 0) / 2
+    def remarks(self, clued: set[Aspect]) -> Iterator[Remark]:
+        cues = [part.cues(clued) for part in self.parts]
+        for aspect in set().union(*cues):
+            places = [at for at, named in enumerate(cues) if aspect in named]
+            own = [self.parts[at].score(aspect) for at in places]
+            score = sum(own) if any(own) else self._nearest_score(aspect, places[0])
+            yield Remark(aspect, score, self.first, self.end, cues[places[0]][aspect])
 
-    def tone(self) -> float:
-        return sum(part.score(None) for part in self.parts)
+    def _nearest_score(self, aspect: Aspect, at: int) -> float:
+        """For "great price and quality", or "the price, the box and the lid are all fine"."""
+        for distance in range(1, _FARTHEST_PART + 1):
+            for other in (at - distance, at + distance):
+                if 0 <= other < len(self.parts) and (score := self.parts[other].score(aspect)):
+                    return score * _FROM_ANOTHER_PART
+        return 0
 
 
 def remarks(terms: list[Term]) -> Iterator[Remark]:
-    if not any(term.meaning.topics or term.meaning.hints for term in terms):
+    meanings = {term.meaning for term in terms}
+    clues = [aspect for meaning in meanings for aspect in meaning.clues]
+    clued = {each for each, count in Counter(clues).items() if count > 1} if clues else set()
+    if not clued and not any(meaning.topics or meaning.hints for meaning in meanings):
         return
+    ruled_out = set().union(*(meaning.rules_out for meaning in meanings))
     clauses = _clauses(terms)
     for at, clause in enumerate(clauses):
-        for part in clause.parts:
-            _name_aspects(part)
-        for aspect in set().union(*(part.aspects for part in clause.parts)):
-            score = clause.score(aspect)
+        for remark in clause.remarks(clued):
+            if remark.aspect in ruled_out:
+                continue
+            score = remark.score
             if at and score:
                 score *= _AFTER_CONTRAST
-            elif at and (before := clauses[at - 1].tone()):  # "lovely, but the price!"
-                score = -_BY_CONTRAST if before > 0 else _BY_CONTRAST
-            yield Remark(aspect, score, clause.first, clause.end)
+            elif at and sum(part.score(None) for part in clauses[at - 1].parts) > 0:
+                score = -_BY_CONTRAST_ALONE  # "Lovely, but the price!"
+            yield remark._replace(score=score)
+
+
+def _worth(meaning: Meaning, aspect: Aspect | None) -> float:
+    if aspect is None:
+        return meaning.opinion or sum(meaning.opinion_of.get(each, 0) for each in meaning.topics)
+    if aspect in meaning.opinion_of:
+        return meaning.opinion_of[aspect] * (_OWN_WORD if aspect in meaning.topics else 1)
+    return meaning.opinion
 
 
 def _clauses(terms: list[Term]) -> list[_Clause]:
     clauses, negated_until = [_Clause(0)], -1
     for term in terms:
-        meaning = term.meaning
+        first, last, meaning = term
         if meaning.role is Role.NEGATION:
-            negated_until = term.last + _NEGATION_REACH
+            negated_until = last + _NEGATION_REACH
         elif meaning.role is Role.CONTRAST:
-            clauses[-1].end, negated_until = term.first, -1
-            clauses.append(_Clause(term.last + 1))
+            clauses[-1].end, negated_until = first, -1
+            clauses.append(_Clause(last + 1))
         elif meaning.role is Role.PAUSE:
             negated_until = -1
             clauses[-1].parts.append(_Part())
         else:
-            clauses[-1].parts[-1].terms.append((term, term.first <= negated_until))
+            clauses[-1].parts[-1].terms.append((term, first <= negated_until))
     return clauses
-
-
-def _name_aspects(part: _Part) -> None:
-    for term, _ in part.terms:
-        part.aspects |= term.meaning.topics
-        part.aspects.update(aspect for aspect in term.meaning.hints if part.score(aspect))
