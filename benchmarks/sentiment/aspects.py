@@ -93,7 +93,9 @@ def _polarity(opinions: dict[str, pd.DataFrame], split: str) -> Iterator[Figure]
     of_sentence = rows.groupby(["set", "sentence_id"]).truth
     rows["is_mixed"] = of_sentence.transform("max") - of_sentence.transform("min") == 2
     rows = rows.drop_duplicates(["set", "sentence_id", "aspect", "truth"])
-    rows["own"] = [said.get(each) for said, each in zip(_found(rows.text), rows.aspect, strict=True)]
+    rows["own"] = [
+        said.get(each) for said, each in zip(_found(rows.text), rows.aspect, strict=True)
+    ]
     rows = rows.dropna(subset="own")
     vader = SentimentIntensityAnalyzer()
     # VADER's negations need the contractions that the data has split.
@@ -101,7 +103,9 @@ def _polarity(opinions: dict[str, pd.DataFrame], split: str) -> Iterator[Figure]
     rows["vader"] = np.digitize(tones, [-0.05, 0.05])
     for name, part in {"sentiment": rows, "in mixed sentences": rows[rows.is_mixed]}.items():
         own, peer = ((part[each] == part.truth).mean() for each in ("own", "vader"))
-        yield Figure(f"{name} ({len(part)} mentions), accuracy", own, "VADER", peer, is_judged=False)
+        yield Figure(
+            f"{name} ({len(part)} mentions), accuracy", own, "VADER", peer, is_judged=False
+        )
     own, peer = (f1_score(rows.truth, rows[each], average="macro") for each in ("own", "vader"))
     yield Figure("sentiment, macro-F1", own, "VADER", peer, is_judged=False)
     own, peer = (((rows[each] - rows.truth).abs() == 2).mean() for each in ("own", "vader"))

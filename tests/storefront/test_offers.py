@@ -11,6 +11,7 @@ from django.utils import timezone
 from activity.models import Event
 from catalog.models import Listing, Offer, PriceChange
 from reviews.models import Review
+from reviews.totals import refresh_totals
 from shops.models import Shop
 from tests.queries import counted_queries
 
@@ -287,7 +288,7 @@ def test_all_reviews_can_be_read_by_sentiment(sell, operator, client):
 
     assert takes(path) == [25, 24, 23, 22, 21, 20]
     shares = re.findall(r"</progress> (\d+)", client.get(path).text)
-    assert shares == ["20", "0", "5"]
+    assert shares == ["20", "0", "0", "0", "5", "20", "0", "5"]
     link = re.search(r'href="([^"]+)">Read all reviews', client.get(path).text)[1]
     assert takes(link) + takes(f"{link}?page=2") == list(range(25, 0, -1))
     assert takes(f"{link}?sentiment=negative") == [25, 20, 15, 10, 5]
@@ -307,6 +308,7 @@ def test_reviews_without_stars_are_accounted_for(sell, operator, client):
     assert "without stars" not in client.get(path).text
     operator.load("reviews", [{"shop": "a", "sku": 1, "text": "Fine"}])
     Review.objects.filter(rating=None).update(sentiment=Review.Sentiment.POSITIVE)
+    refresh_totals(listing_ids=[Listing.objects.get().id])
     assert "Includes 1 review without stars" in client.get(path).text
 
 
