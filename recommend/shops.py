@@ -48,7 +48,7 @@ class _Model(NamedTuple):
 
 
 def _open(fitted: Fitted) -> _Model:
-    if not any(name.startswith("buyers") for name in fitted.arrays):  # a version from an earlier release
+    if "buyers_mean" not in fitted.arrays:  # a version from an earlier release
         return _Model()
     arrays = fitted.arrays
     ratings = RatingModel.stored(arrays, "shops"), RatingModel.stored(arrays, "buyers")
