@@ -27,6 +27,16 @@ class Review(models.Model):
         PUBLISHED = 0, pgettext_lazy("reviews", "Published")
         HELD = 1, gettext_lazy("Waiting to be checked")
         REMOVED = 2, pgettext_lazy("reviews", "Removed")
+        REPLACED = 3, gettext_lazy("Replaced by another of the writer's reviews")
+
+    class Doubt(models.TextChoices):
+        """Why it is held."""
+
+        COPY = "copy", gettext_lazy("Copies another review")
+        BURST = "burst", gettext_lazy("One of a burst from new accounts")
+        STAFF = "staff", gettext_lazy("Its writer works for this shop or a rival")
+        REWRITTEN = "rewritten", gettext_lazy("Replaces one that was held, reported or removed")
+        IMPORTED = "imported", gettext_lazy("Not published in the imported file")
 
     key = models.CharField(max_length=32, unique=True, help_text="Knows it in a repeated import.")
     shop = models.ForeignKey(Shop, models.PROTECT, related_name="reviews")
@@ -41,6 +51,13 @@ class Review(models.Model):
     text = models.TextField(blank=True)
 
     status = models.PositiveSmallIntegerField(choices=Status, default=0, db_default=0)
+    doubt = models.CharField(max_length=10, choices=Doubt, blank=True, default="", db_default="")
+    copy_of = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="+", db_index=False
+    )
+    is_written_here = models.BooleanField(
+        default=False, db_default=False, help_text="Or edited here. No import changes it."
+    )
     is_verified = models.BooleanField(default=False, db_default=False)
     helpful = models.PositiveIntegerField(default=0, db_default=0, help_text="How many said so.")
     reply = models.TextField(blank=True, default="", db_default="", help_text="The shop's.")
@@ -55,7 +72,29 @@ class Review(models.Model):
     objects: ClassVar = ReviewQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["id"], condition=Q(is_read=False), name="to_read")]
-        constraints = [
-            models.CheckConstraint(condition=Q(rating__range=(1, 5)), name="one_to_five_stars")
+        indexes = [
+            models.Index(fields=["id"], condition=Q(is_read=False), name="to_read"),
+            models.Index(fields=["id"], condition=Q(status=1), name="held_reviews"),
+            models.Index(fields=["user"], condition=Q(status=3), name="replaced_reviews"),
+            models.Index(fields=["copy_of"], condition=Q(copy_of__isnull=False), name="copies"),
+            models.Index(
+                fields=["shop", "time"], condition=Q(is_written_here=True), name="written_lately"
+            ),
         ]
+        constraints = [
+            models.CheckConstraint(condition=Q(rating__range=(1, 5)), name="one_to_five_stars"),
+            models.UniqueConstraint(
+                fields=["user", "listing"],
+                condition=Q(is_written_here=True),
+                name="one_review_of_a_listing",
+            ),
+            models.UniqueConstraint(
+                fields=["user", "shop"],
+                condition=Q(is_written_here=True, listing=None),
+                name="one_review_of_a_shop",
+            ),
+        ]
+
+
+# As files and the API name them.
+STATUS_WORDS = {each.value: each.name.lower() for each in Review.Status}

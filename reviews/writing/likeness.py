@@ -8,10 +8,9 @@ from zlib import crc32
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
-# Below this many characters, strangers do write the very same thing.
-SHORTEST_COPY = 50
-# A copy that is not exact must have this many characters in common, and this share of them all.
-LEAST_IN_COMMON = 70
+# A copy has this many characters in common with its original, and this share of them all. In
+# fewer, strangers do write the very same thing.
+LEAST_IN_COMMON = 60
 LEAST_SHARE = 0.75
 _LONGEST_READ = 5000
 # Stored bands depend on these three, and on `plain`.
@@ -37,7 +36,7 @@ def plain(text: str) -> str:
 
 def bands(words: str) -> list[int]:
     """Of a plain text. Texts with most pairs of words in common very likely share one."""
-    if len(words) < SHORTEST_COPY:
+    if len(words) < LEAST_IN_COMMON:
         return []
     codes = np.array([0, *map(crc32, words.encode().split())], np.uint64)
     pairs = (codes[:-1] << np.uint64(31)) + codes[1:]
@@ -47,8 +46,6 @@ def bands(words: str) -> list[int]:
 
 def is_copy(words: str, other: str) -> bool:
     """Of plain texts. Sorting their words sees through sentences in another order."""
-    if words == other:
-        return len(words) >= SHORTEST_COPY
     needed = max(LEAST_IN_COMMON, LEAST_SHARE * (len(words) + len(other)) / 2)
     return any(
         LCSseq.similarity(arrange(words), arrange(other)) >= needed for arrange in (str, _sorted)

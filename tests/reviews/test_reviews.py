@@ -44,7 +44,7 @@ def test_reviews_are_exported_as_they_came_and_import_again_with_no_change(opera
     }
     operator.load("reviews", [review, *[{"shop": "a", "sku": "", "rating": "2 stars"}] * 2])
     first, second, _ = operator.export("reviews")
-    assert first == {**review, "title": "'=1+1", "sentiment": "positive"}
+    assert first == {**review, "title": "'=1+1", "sentiment": "positive", "status": "published"}
     assert (second["sku"], second["rating"], second["sentiment"]) == ("", "2", "negative")
     assert operator.load("reviews", operator.run("export_reviews"))["already_stored"] == 3
 

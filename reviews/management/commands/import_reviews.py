@@ -6,7 +6,7 @@ from reviews.importing import import_reviews
 
 
 class Command(ImportCommand):
-    help = "Import reviews: shop, sku, rating or text, and optionally id, customer, time, title."
+    help = "Import reviews: shop, sku, rating or text; optional id, customer, time, title, source."
 
     def read(self, file: IO[bytes], options: dict[str, Any]) -> Report:
         return import_reviews(file, self.progress)
