@@ -3,6 +3,7 @@ from typing import ClassVar, Self
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from catalog.models import Listing
@@ -79,6 +80,12 @@ class Review(models.Model):
             models.Index(fields=["copy_of"], condition=Q(copy_of__isnull=False), name="copies"),
             models.Index(
                 fields=["shop", "time"], condition=Q(is_written_here=True), name="written_lately"
+            ),
+            # For the seller's inbox, which then counts and pages without reading whole rows.
+            models.Index(
+                *("shop", "status", Coalesce("edited", "time")),
+                *("sentiment", "listing", "replied", "edited"),
+                name="shops_latest_reviews",
             ),
         ]
         constraints = [

@@ -17,5 +17,5 @@ def reply_to(review: Review, text: str) -> None:
     stored = Review.objects.filter(id=review.id)
     if text and not stored.published().exists():
         raise RefusalError(_("This review is not public, so it cannot be answered."))
-    stored.exclude(reply=text).update(**answer)
+    stored.update(**answer)
     review.refresh_from_db(fields=list(answer))
