@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.db.models.functions.comparison
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -251,6 +252,19 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_written_here", True)),
                 fields=["shop", "time"],
                 name="written_lately",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(
+                models.F("shop"),
+                models.F("status"),
+                django.db.models.functions.comparison.Coalesce("edited", "time"),
+                models.F("sentiment"),
+                models.F("listing"),
+                models.F("replied"),
+                models.F("edited"),
+                name="shops_latest_reviews",
             ),
         ),
         migrations.AddConstraint(
