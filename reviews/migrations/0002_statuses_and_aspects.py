@@ -112,6 +112,7 @@ class Migration(migrations.Migration):
                 (
                     "listing",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
@@ -129,6 +130,7 @@ class Migration(migrations.Migration):
                 (
                     "shop",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="shops.shop",
@@ -163,11 +165,22 @@ class Migration(migrations.Migration):
                 (
                     "shop",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="shops.shop",
                     ),
                 ),
             ],
+        ),
+        migrations.AddIndex(
+            model_name="highlight",
+            index=models.Index(fields=["listing", "shop"], name="highlights_of_subject"),
+        ),
+        migrations.AddConstraint(
+            model_name="summary",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("listing", None)), fields=("shop",), name="one_shop_summary"
+            ),
         ),
     ]

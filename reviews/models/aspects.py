@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Q
 
 from catalog.models import Listing
 from reviews.models.reviews import Review
@@ -22,9 +23,16 @@ class Mention(models.Model):
 class Summary(models.Model):
     """The published reviews of a listing or, without one, of a shop, counted ahead of any page."""
 
-    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+")
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", db_index=False)
     listing = models.OneToOneField(Listing, models.CASCADE, null=True, related_name="+")
     counts = models.JSONField(help_text="How many there are of each `reviews.aspects.counts` key.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["shop"], condition=Q(listing=None), name="one_shop_summary"
+            )
+        ]
 
 
 class Highlight(models.Model):
@@ -33,7 +41,12 @@ class Highlight(models.Model):
     It points at the review and copies none of its words, which may be changed or erased.
     """
 
-    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+")
-    listing = models.ForeignKey(Listing, models.CASCADE, null=True, related_name="+")
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", db_index=False)
+    listing = models.ForeignKey(
+        Listing, models.CASCADE, null=True, related_name="+", db_index=False
+    )
     review = models.ForeignKey(Review, models.CASCADE, related_name="highlights")
     aspect = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["listing", "shop"], name="highlights_of_subject")]

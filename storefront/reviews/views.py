@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -12,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from reviews.aspects.names import ASPECT_NAMES
 from reviews.aspects.summarising import HAS_WORDS
+from reviews.models import Review
 from storefront.cards import product_url
 from storefront.product.details import find_product
 from storefront.reviews.filters import code, narrowed, understood
@@ -64,18 +66,22 @@ def _page(
 ) -> HttpResponse:
     asked = understood(request.GET)
     fitting = narrowed(reviews_of(subject), asked)
+    sizes = fitting.aggregate(all=Count("id"), written=Count("id", filter=HAS_WORDS))
+    page = Paginator(range(sizes["written"]), _REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
+    # Only ids are sorted, or a late page would carry every earlier text through the sort.
+    start = (page.number - 1) * _REVIEWS_PER_PAGE
+    ids = fitting.filter(HAS_WORDS).values("id")[start : start + _REVIEWS_PER_PAGE]
+    shown = narrowed(Review.objects.filter(id__in=ids), asked)
     quote = ["mentions__quote"] if "aspect" in asked else []
-    written = with_fields(fitting.filter(HAS_WORDS), request.user.pk or NOBODY, *quote)
-    page = Paginator(written, _REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         **heading,
         **summary_context(summary, request.path),
-        **rows_context(request, page),
+        **rows_context(request, with_fields(shown, request.user.pk or NOBODY, *quote)),
         "menus": _menus(asked),
         "only_verified": asked["verified"],
         "is_filtered": asked["verified"] or asked.keys() & {"stars", "aspect", "sentiment"},
-        "written": page.paginator.count,
-        "only_stars": fitting.count() - page.paginator.count,
+        "written": sizes["written"],
+        "only_stars": sizes["all"] - sizes["written"],
         "number": page.number,
         "pages": page.paginator.num_pages,
     }
