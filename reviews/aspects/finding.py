@@ -36,13 +36,26 @@ def _mentions(text: str, rating: float | None) -> list[Found]:
 
 
 def _verdict(aspect: Aspect, said: dict[str, list[Remark]], rating: float | None) -> Found:
-    scores = {sentence: sum(each.score for each in made) for sentence, made in said.items()}
+    by_stars = 0 if rating is None else (rating >= 3.5) - (rating < 2.5)
+    # Most seeming complaints in a happy review are about some other product, and the reverse.
+    scores = {
+        sentence: sum(each.score for each in made if each.is_plain or each.score * by_stars >= 0)
+        for sentence, made in said.items()
+    }
     total = sum(scores.values())
-    # Stars are mostly about the thing itself, so they say nothing sure of any other aspect.
-    if not total and aspect is Aspect.QUALITY and rating is not None:
-        total = (rating >= 3.5) - (rating < 2.5)
+    # Stars are mostly about the thing itself, so they settle no other aspect.
+    if aspect is Aspect.QUALITY and not any(each.score for made in said.values() for each in made):
+        total = by_stars
     sign = (total > 0) - (total < 0)
-    sentence = max(scores, key=lambda each: sign * scores[each] if sign else -abs(scores[each]))
+
+    def fitness(sentence: str) -> tuple[float, ...]:
+        made = said[sentence]
+        if not sign:
+            return (-abs(sum(each.score for each in made)),)
+        lean = sign * scores[sentence]
+        return lean > 0, any(each.is_plain for each in made), lean
+
+    sentence = max(said, key=fitness)
     return Found(aspect, NEUTRAL + sign, _quote(sentence, said[sentence]))
 
 

@@ -22,6 +22,7 @@ class Role(Enum):
     NEGATION = auto()
     CONTRAST = auto()
     PAUSE = auto()
+    ASIDE = auto()
 
 
 @dataclass(slots=True, eq=False)

@@ -12,13 +12,14 @@ from typing import NamedTuple
 from reviews.aspects.kinds import Aspect
 from reviews.aspects.lexicon import Meaning, Role, Term
 
-_NEGATION_REACH = 6  # tokens
+_NEGATION_REACH = 5  # tokens
 _OWN_WORD = 2.0  # "overpriced" says more about the price than a "good" beside it
 _NEGATED_COMPLAINT = 0.75  # "not bad" is faint praise
 _FROM_ANOTHER_PART = 0.5
 _AFTER_CONTRAST = 1.5  # "pricey, but worth it" ends on its verdict
 _BY_CONTRAST_ALONE = 0.25
 _FARTHEST_PART = 4
+_PLAIN_REACH = 5  # tokens
 
 
 class Remark(NamedTuple):
@@ -27,6 +28,7 @@ class Remark(NamedTuple):
     first: int  # the positions of the tokens that it spans; None runs to the sentence's end
     end: int | None
     cue: int  # that of the first word to name the aspect
+    is_plain: bool  # its opinion stands beside that word, in a clause with no aside
 
 
 @dataclass(slots=True)
@@ -42,6 +44,12 @@ class _Part:
                 value *= -_NEGATED_COMPLAINT if value < 0 else -1
             total += value
         return total
+
+    def judges_near(self, aspect: Aspect, cue: int) -> bool:
+        return any(
+            abs(term.first - cue) <= _PLAIN_REACH and _worth(term.meaning, aspect)
+            for term, _ in self.terms
+        )
 
     def cues(self, clued: set[Aspect]) -> dict[Aspect, int]:
         """The aspects that it names, and where."""
@@ -59,6 +67,7 @@ class _Part:
 class _Clause:
     first: int
     end: int | None = None
+    has_aside: bool = False
     parts: list[_Part] = field(default_factory=lambda: [_Part()])
 
     def remarks(self, clued: set[Aspect]) -> Iterator[Remark]:
@@ -67,7 +76,10 @@ class _Clause:
             places = [at for at, named in enumerate(cues) if aspect in named]
             own = [self.parts[at].score(aspect) for at in places]
             score = sum(own) if any(own) else self._nearest_score(aspect, places[0])
-            yield Remark(aspect, score, self.first, self.end, cues[places[0]][aspect])
+            is_plain = not self.has_aside and any(
+                self.parts[at].judges_near(aspect, cues[at][aspect]) for at in places
+            )
+            yield Remark(aspect, score, self.first, self.end, cues[places[0]][aspect], is_plain)
 
     def _nearest_score(self, aspect: Aspect, at: int) -> float:
         """For "great price and quality", or "the price, the box and the lid are all fine"."""
@@ -115,6 +127,9 @@ def _clauses(terms: list[Term]) -> list[_Clause]:
         elif meaning.role is Role.CONTRAST:
             clauses[-1].end, negated_until = first, -1
             clauses.append(_Clause(last + 1))
+        elif meaning.role is Role.ASIDE:
+            clauses[-1].has_aside = True
+            clauses[-1].parts[-1].terms.append((term, False))
         elif meaning.role is Role.PAUSE:
             negated_until = -1
             clauses[-1].parts.append(_Part())

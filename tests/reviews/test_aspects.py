@@ -27,6 +27,8 @@ def said(text, rating=None):
         ("I could tell it was well made", "+quality"),
         ("I wish it were cheaper", "-price"),
         ("The price was $4.99", "=price"),
+        ("Don't waste your money", "-price"),
+        ("Does what it is supposed to at a decent price", "+price"),
         ("Got it on sale", "+discounts"),
         ("The coupon didn't work", "-discounts"),
         ("The beans were stale", "-freshness"),
@@ -50,6 +52,12 @@ def test_stars_settle_only_an_undecided_remark_on_quality():
     assert said("It tastes of seaweed. It cost $5.", 1) == "-quality =price"
     assert said("It tastes of seaweed. It cost $5.", 5) == "+quality =price"
     assert said("Flimsy, and delivery was slow", 5) == "-quality -delivery"
+
+
+def test_only_a_plain_remark_goes_against_the_stars():
+    assert said("My old one broke. Others are overpriced.", 5) == "=quality =price"
+    assert said("It broke. It is overpriced.", 5) == "-quality -price"
+    assert said("Great kettle, but delivery took a month", 5) == "-delivery"
 
 
 def quotes(text):
