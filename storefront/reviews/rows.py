@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote as escaped
 
 from django.db.models import QuerySet, Value
 from django.http import HttpRequest
@@ -17,7 +17,6 @@ from core.compiled import Slot
 from core.locales import day, number
 from core.templatetags.formats import stars
 from reviews.models import Review
-from storefront.cart.buttons import address_of
 
 _FIELDS = (
     *("id", "user", "time", "edited", "rating", "title", "text", "source", "is_verified"),
@@ -58,10 +57,6 @@ def rows_context(request: HttpRequest, reviews: Iterable[Any]) -> dict[str, Any]
 def _row(review: Any, reader: int | None, here: str) -> ReviewRow:
     anchor, quote = f"review-{review.id}", getattr(review, "mentions__quote", "")
     back = f"{here}#{anchor}"
-    if reader:
-        vote_url = _address("review-helpful").format(review.id)
-    else:
-        vote_url = f"{address_of('account_login')}?{urlencode({'next': back})}"
     return ReviewRow(
         anchor=anchor,
         stars=stars(review.rating) if review.rating else "",
@@ -74,9 +69,9 @@ def _row(review: Any, reader: int | None, here: str) -> ReviewRow:
         votes=_votes(review.helpful) if review.helpful else "",
         has_voted=review.has_voted,
         is_own=bool(reader) and review.user == reader,
-        vote_url=vote_url,
+        vote_url=_address("review-helpful").format(review.id),
         back=back,
-        report_url=_address("review-report").format(review.id),
+        report_url=f"{_address('review-report').format(review.id)}?next={escaped(back)}",
     )
 
 

@@ -1,5 +1,6 @@
 import re
 from html import unescape
+from urllib.parse import quote
 
 import pytest
 from django.utils import timezone
@@ -162,11 +163,9 @@ def test_a_review_shows_its_source_and_the_shops_reply(addresses, client):
 
 def test_a_guest_is_led_to_sign_in_and_back(kettle, client):
     page = client.get(f"/products/{kettle}/").text
-    vote = re.search(r'href="([^"]+)"[^>]*>Helpful', page)[1]
-    assert vote.startswith(f"/accounts/login/?next=%2Fproducts%2F{kettle}%2F%23review-")
-    for label in ("Write a review", "Report"):
+    for label in ("Write a review", "Helpful", "Report"):
         link = re.search(rf'href="([^"]+)"[^>]*>{label}<', page)[1]
-        assert client.get(link).url == f"/accounts/login/?next={link}"
+        assert client.get(link).url == f"/accounts/login/?next={quote(link)}"
 
 
 def test_a_product_without_reviews_invites_the_first(operator, client):
