@@ -49,10 +49,10 @@ def verified(client, address):
 
 def test_only_a_delivery_of_that_listing_earns_the_mark(kettle, client, operator):
     assert verified(client, f"/api/v1/products/{kettle}/reviews/") == {"By bought."}
-    assert client.get(f"/reviews/{kettle}/").text.count("Verified purchase") == 1
+    assert client.get(f"/reviews/{kettle}/").text.count("Verified purchase<") == 1
     assert "Verified purchase" not in client.get(f"/products/{kettle}/").text  # the newest six
     operator.load("reviews", "shop,sku,customer,text\na,k,bought,Still good\n")
-    assert client.get(f"/products/{kettle}/").text.count("Verified purchase") == 1
+    assert client.get(f"/products/{kettle}/").text.count("Verified purchase<") == 1
 
 
 def test_any_delivery_by_a_shop_earns_it_for_a_review_of_the_shop(kettle, client):
@@ -61,7 +61,7 @@ def test_any_delivery_by_a_shop_earns_it_for_a_review_of_the_shop(kettle, client
     }
     client.get("/shops/a/reviews/")
     with counted_queries() as queries:
-        assert client.get("/shops/a/reviews/").text.count("Verified purchase") == 3
+        assert client.get("/shops/a/reviews/").text.count("Verified purchase<") == 3
     assert len(queries) <= 8
     assert client.get("/api/v1/shops/nobody/reviews/").status_code == 404
     assert client.get("/api/v1/shops/a/reviews/?limit=0").status_code == 400
