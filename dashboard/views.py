@@ -16,6 +16,7 @@ from core.errors import RefusalError
 from core.origin import origin_of
 from dashboard.overview import find_shops, model_states, shop_rows
 from dashboard.ranker_signals import signals_of
+from reviews.sentiment.waiting import transformer_report
 from runs.models import ModelRun
 from runs.registry import model_kinds
 from runs.training import Trigger, open_trainings, queue_training
@@ -43,6 +44,7 @@ def models(request: HttpRequest) -> HttpResponse:
     runs = ModelRun.objects.select_related("job").defer("log").order_by("-id")
     context = {
         "states": model_states(),
+        "transformer": transformer_report(),
         "jobs": open_trainings(),
         "page": Paginator(runs, 20).get_page(request.GET.get("page")),
         "waiting_shops": Shop.objects.filter(status=Shop.Status.PENDING).count(),

@@ -1,5 +1,6 @@
 """Settings come from the environment; docs/running.md lists the variables."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,16 @@ LANGUAGE_COOKIE_SAMESITE = "Lax"
 COUNTRY = store_country(env.str("MARKETPLACE_COUNTRY", ""), LANGUAGE_CODE)
 FETCH_URLS = env.bool("MARKETPLACE_FETCH_URLS", True)
 MAX_UPLOAD_BYTES = 256 * 2**20
+
+# A hub name, a folder's whole path, or empty for none.
+SENTIMENT_MODEL = (
+    env.str("MARKETPLACE_SENTIMENT_MODEL", "").strip()
+    or "nlptown/bert-base-multilingual-uncased-sentiment"
+)
+if SENTIMENT_MODEL.lower() == "off":
+    SENTIMENT_MODEL = ""
+elif SENTIMENT_MODEL.startswith((".", "~", "/")) or os.path.isdir(SENTIMENT_MODEL):
+    SENTIMENT_MODEL = os.path.abspath(os.path.expanduser(SENTIMENT_MODEL))
 
 # Cards are offered once both are set. The demo never reaches a real account.
 STRIPE_SECRET_KEY = "" if DEMO else env.str("STRIPE_SECRET_KEY", "").strip()

@@ -63,12 +63,6 @@ def enqueue(kind: JobKind, arguments: dict[str, Any], *, key: str | None = None)
     return job
 
 
-def enqueue_unless_waiting(kind: JobKind) -> None:
-    """For a job that works from stored rows. One that is running may be past the newest."""
-    if not Job.objects.filter(kind=kind.name, status=Job.Status.QUEUED).exists():
-        enqueue(kind, {})
-
-
 def perform_now(kind: JobKind, arguments: dict[str, Any], progress: Progress = silent) -> Job:
     """Do a job in this process. It gets one attempt, since its caller reports the outcome."""
     job = Job.objects.create(

@@ -19,11 +19,14 @@ logger = logging.getLogger(__name__)
 
 
 def carry_out(run: ModelRun) -> None:
+    kind = model_kinds[run.model]
     logger.info("Loading the data")
     try:
-        _train(run, model_kinds[run.model].load_trainer())
+        _train(run, kind.load_trainer())
     except NothingToLearnError as reason:
         end_run(run, ModelRun.Status.SKIPPED, str(reason))
+    if kind.after_run:
+        kind.after_run(run)
 
 
 def _train(run: ModelRun, trainer: Trainer[Any]) -> None:

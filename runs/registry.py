@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from core.arrays import Array
 from core.progress import Progress
+from runs.models import ModelRun
 from runs.scoring import Trial
 
 if TYPE_CHECKING:
@@ -73,6 +74,8 @@ class ModelKind:
     # Imports the trainer only when called, which keeps scikit-learn out of web processes.
     load_trainer: Callable[[], Trainer[Any]]
     refresh: Callable[[Progress], Refresh] | None = None
+    # Follows a run that was promoted, held back or skipped, in the run's own process.
+    after_run: Callable[[ModelRun], None] | None = None
 
 
 model_kinds: dict[str, ModelKind] = {}

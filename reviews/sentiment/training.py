@@ -6,9 +6,9 @@ from django.utils.translation import gettext_noop
 
 from core.arrays import Ints
 from reviews.models import Review
-from reviews.sentiment.classifier import CLASSES, SentimentSettings, fit_classifier, star_classes
+from reviews.sentiment.classifier import CLASSES, Classifier, SentimentSettings, fit_classifier, full_text, star_classes
 from reviews.sentiment.judging import as_fitted
-from reviews.sentiment.labelling import full_text, relabel_reviews
+from reviews.sentiment.labelling import relabel_all
 from runs.registry import Fitted, NothingToLearnError, Trainer
 from runs.scoring import Metric, Trial
 
@@ -38,7 +38,9 @@ class SentimentTrainer(Trainer[SentimentSettings]):
         if not rows:
             raise NothingToLearnError(_TOO_FEW)
         self._texts = [full_text(title, text) for _, title, text in rows]
-        self._classes = star_classes(np.array([rating for rating, _, _ in rows]))
+        self._titles = [title for _, title, _ in rows]
+        self._ratings = np.array([rating for rating, _, _ in rows])
+        self._classes = star_classes(self._ratings)
 
     def data_size(self) -> dict[str, int]:
         counts = np.bincount(self._classes, minlength=CLASSES)
@@ -50,11 +52,12 @@ class SentimentTrainer(Trainer[SentimentSettings]):
         if held_out < _FEWEST_HELD_OUT:
             return None
         earlier, truth = self._classes[:-held_out], self._classes[-held_out:]
-        classifier = fit_classifier(self._texts[:-held_out], earlier, settings)
+        classifier = self._fit_first(len(earlier), settings)
         # A file sorted by stars can leave one class to test on, which would prove nothing.
         if classifier is None or len(set(truth)) < 2:
             return None
-        predicted = classifier.probabilities(self._texts[-held_out:]).argmax(1)
+        later = self._texts[-held_out:], self._titles[-held_out:]
+        predicted = classifier.probabilities(*later).argmax(1)
         commonest = np.full(held_out, np.bincount(earlier).argmax())
         return Trial(
             held_out=f"the newest {held_out:,} reviews with stars and text",
@@ -69,11 +72,15 @@ class SentimentTrainer(Trainer[SentimentSettings]):
         )
 
     def fit(self, settings: SentimentSettings) -> Fitted:
-        classifier = fit_classifier(self._texts, self._classes, settings)
+        classifier = self._fit_first(len(self._texts), settings)
         if classifier is None:
             raise NothingToLearnError(_TOO_FEW)
         return as_fitted(classifier)
 
+    def _fit_first(self, count: int, settings: SentimentSettings) -> Classifier | None:
+        texts, titles = self._texts[:count], self._titles[:count]
+        return fit_classifier(texts, titles, self._ratings[:count], settings)
+
     def after_promotion(self) -> None:
         logger.info("Labelling the store's reviews")
-        relabel_reviews()
+        relabel_all()
