@@ -28,7 +28,13 @@ _PARTS: dict[str, list[tuple[str, ...]]] = {
         ("specifications", "laptops1303"),
         ("search_at_scale",),
     ],
-    "sentiment": [("sentiment.cascade",), ("sentiment.retraining",), ("sentiment.aspects",), ("sentiment.grades",), ("sentiment.grades_at_scale",)],
+    "sentiment": [
+        ("sentiment.cascade",),
+        ("sentiment.retraining",),
+        ("sentiment.aspects",),
+        ("sentiment.grades",),
+        ("sentiment.grades_at_scale",),
+    ],
     "recommend": [
         ("recommend.next_product", "beauty"),
         ("recommend.next_product", "toys"),

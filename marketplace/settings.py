@@ -1,6 +1,5 @@
 """Settings come from the environment; docs/running.md lists the variables."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -53,8 +52,8 @@ SENTIMENT_MODEL = (
 )
 if SENTIMENT_MODEL.lower() == "off":
     SENTIMENT_MODEL = ""
-elif SENTIMENT_MODEL.startswith((".", "~", "/")) or os.path.isdir(SENTIMENT_MODEL):
-    SENTIMENT_MODEL = os.path.abspath(os.path.expanduser(SENTIMENT_MODEL))
+elif SENTIMENT_MODEL.startswith((".", "~", "/")) or Path(SENTIMENT_MODEL).is_dir():
+    SENTIMENT_MODEL = str(Path(SENTIMENT_MODEL).expanduser().resolve())
 
 # Cards are offered once both are set. The demo never reaches a real account.
 STRIPE_SECRET_KEY = "" if DEMO else env.str("STRIPE_SECRET_KEY", "").strip()

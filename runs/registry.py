@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from core.arrays import Array
 from core.progress import Progress
-from runs.models import ModelRun
 from runs.scoring import Trial
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
+
+    from runs.models import ModelRun
 
 Settings = TypeVar("Settings")
 
@@ -75,7 +76,7 @@ class ModelKind:
     load_trainer: Callable[[], Trainer[Any]]
     refresh: Callable[[Progress], Refresh] | None = None
     # Follows a run that was promoted, held back or skipped, in the run's own process.
-    after_run: Callable[[ModelRun], None] | None = None
+    after_run: Callable[["ModelRun"], None] | None = None
 
 
 model_kinds: dict[str, ModelKind] = {}

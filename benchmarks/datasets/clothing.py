@@ -15,8 +15,8 @@ def clothing_reviews() -> pd.DataFrame:
     return rows.rename(columns={"review_id": "id", "item_id": "sku"}).assign(shop=SHOP)
 
 
-def load_clothing(reviews: pd.DataFrame) -> None:
-    items = reviews.drop_duplicates("sku")
+def load_clothing(reviews: pd.DataFrame, products_of: pd.DataFrame | None = None) -> None:
+    items = (reviews if products_of is None else products_of).drop_duplicates("sku")
     department = items.department.replace("", "Other")
     catalog = {
         "sku": items.sku,

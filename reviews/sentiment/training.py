@@ -6,7 +6,14 @@ from django.utils.translation import gettext_noop
 
 from core.arrays import Ints
 from reviews.models import Review
-from reviews.sentiment.classifier import CLASSES, Classifier, SentimentSettings, fit_classifier, full_text, star_classes
+from reviews.sentiment.classifier import (
+    CLASSES,
+    Classifier,
+    SentimentSettings,
+    fit_classifier,
+    full_text,
+    star_classes,
+)
 from reviews.sentiment.judging import as_fitted
 from reviews.sentiment.labelling import relabel_all
 from runs.registry import Fitted, NothingToLearnError, Trainer

@@ -36,7 +36,7 @@ class TransformerClient:
 
     def evidence(self, texts: Sequence[str]) -> list[list[float]]:
         process = self._process = self._process or self._start()
-        assert process.stdin and process.stdout
+        assert process.stdout
         with suppress(BrokenPipeError):  # its last words say why
             print(json.dumps([_ends_of(text) for text in texts]), file=process.stdin, flush=True)
         if not (line := process.stdout.readline()).endswith("\n"):

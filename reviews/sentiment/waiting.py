@@ -20,9 +20,8 @@ _JOB_SECONDS = 5 * 60
 
 
 def waiting_reviews() -> QuerySet[UnsureReview]:
-    return UnsureReview.objects.filter(
-        review__status=Review.Status.PUBLISHED, review__is_read=True
-    ).exclude(answered_by=settings.SENTIMENT_MODEL)
+    unanswered = UnsureReview.objects.exclude(answered_by=settings.SENTIMENT_MODEL)
+    return unanswered.filter(review__is_read=True).exclude(review__status=Review.Status.REMOVED)
 
 
 def states() -> QuerySet[TransformerState]:

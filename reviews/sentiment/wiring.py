@@ -35,7 +35,9 @@ def register() -> None:
                 "A TF-IDF SVM that reads reviews as negative, neutral or positive. "
                 "A transformer decides those that it is unsure of."
             ),
-            without_it=gettext_lazy("Reviews count by their stars, and those with none by the transformer."),
+            without_it=gettext_lazy(
+                "Reviews count by their stars, and those with none by the transformer."
+            ),
             load_trainer=_trainer,
             after_run=_follow_run,
         )
