@@ -47,8 +47,12 @@ def measure() -> Iterator[Figure]:
         yield from figures
     both = _Tally(*map(sum, zip(*tallies, strict=True)))
     yield Figure(
-        "Errors on both", both.errors, _STOCK, both.stock_errors,
-        lower_is_better=True, target=both.stock_errors / 2,
+        "Errors on both",
+        both.errors,
+        _STOCK,
+        both.stock_errors,
+        lower_is_better=True,
+        target=both.stock_errors / 2,
     )
     yield _speed("Reviews per CPU second, on both", both, is_judged=True)
 
@@ -86,8 +90,11 @@ def _measure(name: str) -> tuple[list[Figure], _Tally]:
         _speed(f"{name} reviews per CPU second", tally, is_judged=False),
         Figure(
             f"{name} texts put to the transformer on a night with no new reviews",
-            trained.asked_next_night, "when they were new", trained.asked,
-            lower_is_better=True, target=0,
+            trained.asked_next_night,
+            "when they were new",
+            trained.asked,
+            lower_is_better=True,
+            target=0,
         ),
     ]
     return figures, tally

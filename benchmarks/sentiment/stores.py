@@ -68,7 +68,9 @@ def _sentiments(reviews: pd.DataFrame) -> list[str]:
 def _texts_asked() -> int:
     state = transformer_report().state
     if state is None or state.problem:
-        raise RuntimeError(f"The transformer did not run: {state.problem if state else 'it is off'}")
+        raise RuntimeError(
+            f"The transformer did not run: {state.problem if state else 'it is off'}"
+        )
     return state.texts_read
 
 
