@@ -30,6 +30,7 @@ def build_model(folder, labels, taught):
         num_attention_heads=1,
         intermediate_size=16,
         max_position_embeddings=128,
+        initializer_range=0.3,
         id2label=dict(enumerate(labels)),
     )
     model = BertForSequenceClassification(config).eval()
@@ -131,7 +132,7 @@ def test_the_dashboard_says_why_a_model_cannot_be_used(store, model_copy, settin
 
 def test_a_model_from_the_hub_by_its_name(store, settings):
     settings.SENTIMENT_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-    store.load("reviews", starless("It fell apart within a day.", "I could not be happier."))
+    store.load("reviews", starless("It fell apart within a day.", "A wonderful mug, I love it."))
     store.train("sentiment")
     problem = TransformerState.objects.get().problem
     need(not problem, f"{settings.SENTIMENT_MODEL}: {problem}")
