@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard import categories, collections, listings, matches, ranking, searches, views
+from dashboard import categories, collections, grades, listings, matches, ranking, searches, views
 
 urlpatterns = [
     path("", views.models, name="dashboard"),
@@ -9,6 +9,7 @@ urlpatterns = [
     path("shops/", views.shops, name="dashboard-shops"),
     path("shops/<shop:slug>/", views.shop, name="dashboard-shop"),
     path("shops/<shop:slug>/status/", views.change_shop_status, name="dashboard-shop-status"),
+    path("grades/", grades.grades, name="dashboard-grades"),
     path("orders/", include("dashboard.orders.urls")),
     path("listings/", include(listings.urlpatterns)),
     path("matches/", include(matches.urlpatterns)),

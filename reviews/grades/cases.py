@@ -13,6 +13,9 @@ STEPS = 24
 HORIZON_DAYS = 60
 FEWEST_PAST_BUYERS = 5
 FEWEST_NEXT_BUYERS = 3
+# In each of the three parts: to fit on, to select on, and to test on.
+FEWEST_CASES = 50
+FEWEST_SHOPS = 20
 _LATER_SHARE = 0.3
 
 

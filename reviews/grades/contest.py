@@ -4,14 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reviews.grades.cases import Cases
+from reviews.grades.cases import FEWEST_CASES, FEWEST_SHOPS, Cases
 from reviews.grades.grader import PAST_MEAN, Grader, Recipe, fit
 from reviews.grades.marks import Marks, marks
 from reviews.grades.selection import select
-
-# In each of the three parts: to fit on, to select on, and to test on.
-FEWEST_CASES = 50
-FEWEST_SHOPS = 20
 
 
 @dataclass(frozen=True)

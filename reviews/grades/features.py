@@ -52,6 +52,7 @@ RULES = {
 # The order of every table's columns.
 FEATURES = tuple(Feature)
 RATING = FEATURES.index(Feature.RATING)
+_RECENT = FEATURES.index(Feature.RECENT_RATING)
 DIRECTIONS = np.array([RULES[each].direction for each in FEATURES])
 
 
@@ -102,7 +103,10 @@ class Standing:
         """How far each shop is from the typical one, allowing for how little is known of it."""
         priors = np.array([RULES[each].prior for each in FEATURES])
         trust = self.buyers / (self.buyers + priors).clip(min=1)
-        return np.asarray(np.nan_to_num(trust * (self.own - self.typical)))
+        gaps: Floats = np.nan_to_num(trust * (self.own - self.typical))
+        # Older stars stand in for recent ones, so a shop cannot sit out a bad record.
+        gaps[:, _RECENT] += (1 - trust[:, _RECENT]) * gaps[:, RATING]
+        return gaps
 
     @property
     def inputs(self) -> Floats:

@@ -15,10 +15,8 @@ from reviews.grades.scale import AVERAGE_FROM, GOOD_FROM, ranks_of
 
 _SVM_COST = 0.1
 _RIDGE_PENALTY = 30.0
-# A rare grade's cases weigh more: 0 would ignore rarity, and 1 make up for it in full.
-_BALANCE = 0.5
 # The SVM's grade must be that of some score this near the regression's, in stars.
-LEEWAY = 0.5
+LEEWAY = 0.2
 
 
 class Recipe(NamedTuple):
@@ -60,19 +58,25 @@ def fit(cases: Cases, recipe: Recipe) -> Grader | None:
     """None if there is nothing to learn.
 
     A feature whose weight would reward a fault, such as lateness, is dropped and the rest refitted.
+    The rating always stays: if its weight is the wrong one, the feature most like it goes.
     """
-    columns = [at for at in recipe.columns if np.ptp(cases.inputs[:, at]) > 1e-9]
-    if len(np.unique(ranks_of(cases.stars))) < 2:
+    columns = [at for at in sorted({RATING, *recipe.columns}) if np.ptp(cases.inputs[:, at]) > 1e-9]
+    if RATING not in columns or len(np.unique(ranks_of(cases.stars))) < 2:
         return None
-    while columns:
+    while True:
         components = recipe.components if recipe.components < len(columns) else 0
         grader = _fit(cases, columns, components)
         wrong = np.minimum(grader.grade_weights * DIRECTIONS, grader.score_weights * DIRECTIONS) < 0
         if not wrong.any():
             return grader
-        harm = grader.score_weights * DIRECTIONS * cases.inputs.std(axis=0)
-        columns.remove(int(np.where(wrong, harm, np.inf).argmin()))
-    return None
+        if not (others := [at for at in columns if at != RATING]):
+            return None
+        if wrong[others].any():
+            merit = grader.score_weights * DIRECTIONS * cases.inputs.std(axis=0)
+            columns.remove(others[np.where(wrong, merit, np.inf)[others].argmin()])
+        else:
+            likeness = np.corrcoef(cases.inputs[:, [RATING, *others]].T)[0, 1:]
+            columns.remove(others[np.abs(likeness).argmax()])
 
 
 def _fit(cases: Cases, columns: list[int], components: int) -> Grader:
@@ -103,7 +107,7 @@ def _ordinal_svm(points: Floats, ranks: Ints) -> tuple[Floats, Floats]:
     answers = np.concatenate([ranks >= 1, ranks >= 2])
     questions = np.repeat([0, 1], len(ranks))
     kinds = 2 * questions + answers
-    weights = (len(ranks) / 2 / np.bincount(kinds)[kinds]) ** _BALANCE
+    weights = len(ranks) / 2 / np.bincount(kinds)[kinds]  # so that a rare grade is not ignored
     scale = 10  # so that the offsets are hardly penalised
     table = np.hstack([np.tile(points, (2, 1)), scale * np.eye(2)[questions]])
     svm = LinearSVC(C=_SVM_COST, dual=False, fit_intercept=False).fit(table, answers, weights)

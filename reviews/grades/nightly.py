@@ -95,13 +95,13 @@ def _publish(grading: Grading, grader: Grader, standing: Standing) -> None:
 
 def _assessments(
     grader: Grader, standing: Standing
-) -> Iterator[tuple[int, str, float | None, dict[str, list[float]]]]:
+) -> Iterator[tuple[int, str, float | None, dict[str, list[float | None]]]]:
     inputs = np.nan_to_num(standing.inputs)
     ranks, scores = grader.ranks(inputs), grader.scores(inputs)
     effects = standing.gaps * grader.score_weights
     for id_ in list(Shop.objects.filter(id__lt=len(inputs)).values_list("id", flat=True)):
         columns = zip(FEATURES, standing.own[id_].tolist(), effects[id_].tolist(), strict=True)
-        figures = {name.value: [own, effect] for name, own, effect in columns if not isnan(own)}
+        figures = {name.value: [None if isnan(own) else own, pull] for name, own, pull in columns}
         if standing.buyers[id_, RATING]:
             yield id_, GRADES[ranks[id_]], float(scores[id_]), figures
         else:

@@ -7,6 +7,7 @@ from math import exp, inf
 import numpy as np
 
 from reviews.grades.cases import Cases
+from reviews.grades.features import RATING
 from reviews.grades.grader import Recipe, fit
 from reviews.grades.marks import marks
 
@@ -29,8 +30,9 @@ def select(earlier: Cases, later: Cases) -> Recipe:
         return 1 - found.macro_f1 + found.mse / variance + _TOLL * tolls
 
     varying = np.flatnonzero(np.ptp(earlier.inputs, axis=0) > 0).tolist()
-    columns = anneal(varying, lambda chosen: loss(Recipe(chosen)))
-    return min((Recipe(columns, count) for count in range(max(len(columns), 1))), key=loss)
+    optional = [at for at in varying if at != RATING]
+    columns = (RATING, *anneal(optional, lambda chosen: loss(Recipe((RATING, *chosen)))))
+    return min((Recipe(columns, count) for count in range(len(columns))), key=loss)
 
 
 def anneal(choices: Sequence[int], loss: Callable[[tuple[int, ...]], float]) -> tuple[int, ...]:

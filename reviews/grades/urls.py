@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from reviews.grades import views
+
+urlpatterns = [
+    path("shops/<shop:slug>/grade/", views.public_grade, name="shop-grade"),
+    path("seller/<shop:slug>/grade/", views.seller_grade, name="seller-grade"),
+    path("api/v1/shops/<shop:slug>/grade/", views.shop_grade),
+    path("api/v1/seller/grade/", views.GradeView.as_view()),
+]

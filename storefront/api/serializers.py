@@ -91,6 +91,7 @@ class ShopSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(source="shop.name")
     rating = serializers.FloatField(source="shop.rating", allow_null=True)
     rating_count = serializers.IntegerField(source="shop.rating_count")
+    grade = GradeField(source="shop.grade")
     reason = ShopReasonSerializer(source="*")
 
 

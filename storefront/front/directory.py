@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from catalog.models import Offer
 from core.refreshing import Refreshing
+from reviews.grades.wording import grade_tag
 from shops.models import Shop
 from storefront.cards import picture_url
 
@@ -18,7 +19,16 @@ from storefront.cards import picture_url
 PRIOR_RATINGS = 5
 PRIOR_STARS = 3.5
 BEST_RATED_KEPT = 100
-_SHOWN_FIELDS = ("slug", "name", "description", "logo", "return_days", "rating_count", "rating_sum")
+_SHOWN_FIELDS = (
+    "slug",
+    "name",
+    "description",
+    "logo",
+    "return_days",
+    "rating_count",
+    "rating_sum",
+    "grade",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +39,7 @@ class ShopCard:
     description: str
     rating: float | None
     rating_count: int
+    grade_tag: str
     return_days: int | None
     reason: str  # why it is suggested, if it is
 
@@ -41,6 +52,7 @@ class ShopCard:
             description=shop.description,
             rating=shop.rating,
             rating_count=shop.rating_count,
+            grade_tag=grade_tag(shop.grade),
             return_days=shop.return_days,
             reason=reason,
         )

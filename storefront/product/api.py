@@ -14,6 +14,7 @@ from core.api import MoneyField
 from core.money import store_currency
 from recommend.history import shopper_history
 from recommend.steps import NO_HISTORY, History
+from reviews.grades.serializers import GradeField
 from shops.delivery.destination import LONGEST_POSTCODE, LONGEST_TOWN, destination_of
 from shops.delivery.zones import COUNTRIES, Destination
 from storefront.api.serializers import PictureField, SummarySerializer
@@ -62,6 +63,11 @@ class OfferSerializer(serializers.Serializer[Any]):
     shop_name = serializers.CharField(source="shown.offer.shop__name")
     shop_rating = serializers.FloatField(source="shown.shop_rating", allow_null=True)
     shop_rating_count = serializers.IntegerField(source="shown.offer.shop__rating_count")
+    shop_verified_rating = serializers.FloatField(
+        source="shown.shop_verified_rating", allow_null=True, help_text="From verified buyers."
+    )
+    shop_verified_count = serializers.IntegerField(source="shown.offer.shop__verified_count")
+    shop_grade = GradeField(source="shown.offer.shop__grade")
     sku = serializers.CharField(source="shown.offer.sku")
     title = serializers.CharField(source="shown.title", help_text="In the shop's own words.")
     options = serializers.DictField(source="shown.offer.options", child=serializers.CharField())

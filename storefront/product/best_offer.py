@@ -14,6 +14,9 @@ CLEARLY_BETTER_TENTHS = 5
 CLEARLY_SOONER_DAYS = 3
 FEWEST_RATINGS = 5
 
+# A shop with no public grade stands with the average ones.
+_GRADES = {"good": 1, "bad": -1}
+
 CONDITIONS = ("new", "refurbished", "used")
 _REACHES = {reach: place for place, reach in enumerate(Reach)}
 
@@ -30,6 +33,7 @@ class Reason(StrEnum):
     SAME_PRICE = "same_price"
     FASTER = "faster"
     BETTER_RATED = "better_rated"
+    BETTER_GRADED = "better_graded"
 
 
 class Terms(NamedTuple):
@@ -42,6 +46,11 @@ class Terms(NamedTuple):
     reach: Reach
     days: int = 0  # at the latest, where that is known
     rating: int | None = None  # see `judged_rating`
+    grade: str = ""  # the shop's public one
+
+    @property
+    def rank(self) -> int:
+        return _GRADES.get(self.grade, 0)
 
     @property
     def can_be_best(self) -> bool:
@@ -55,13 +64,13 @@ class Verdict(NamedTuple):
     is_personal: bool = False  # for other shoppers, an equal offer is the best
 
 
-def judged_rating(rating: float | None, count: int) -> int | None:
-    """In tenths of a star, as pages show it. A shop with few ratings is not judged by them."""
-    return round(10 * round(rating, 1)) if rating and count >= FEWEST_RATINGS else None
+def judged_rating(verified_sum: float, count: int) -> int | None:
+    """In tenths of a star. A shop with few verified ratings is not judged by them."""
+    return round(10 * round(verified_sum / count, 1)) if count >= FEWEST_RATINGS else None
 
 
 def merits(offer: Terms) -> tuple[int, ...]:
-    """Those that can be had first, then by their kind, the cheapest and the fastest."""
+    """Those that can be had first, then by their kind, the cheapest, fastest and best graded."""
     return (
         not offer.can_be_best,
         offer.stock is Stock.OUT_OF_STOCK,
@@ -69,6 +78,7 @@ def merits(offer: Terms) -> tuple[int, ...]:
         CONDITIONS.index(offer.condition),
         offer.total,
         offer.days,
+        -offer.rank,
     )
 
 
@@ -91,15 +101,15 @@ def best_offer(offers: Sequence[Terms], likings: Mapping[int, int] | None = None
         if (each.reach, each.condition) == (cheapest.reach, cheapest.condition)
         and 100 * each.total <= (100 + NEAR_PERCENT) * cheapest.total
     ]
-    if better := [each for each in near if _is_clearly_better_rated(each, cheapest)]:
-        best = max(better, key=lambda each: each.rating or 0)
-        verdict = Verdict(best, Reason.BETTER_RATED, best.total - cheapest.total)
-        return _to_taste(verdict, better, likings)
+    if better := [each for each in near if _has_clearly_better_shop(each, cheapest)]:
+        best = max(better, key=lambda each: (each.rank, each.rating or 0))
+        reason = Reason.BETTER_GRADED if best.rank > cheapest.rank else Reason.BETTER_RATED
+        return _to_taste(Verdict(best, reason, best.total - cheapest.total), better, likings)
     if sooner := [
         each
         for each in near
         if each.days + CLEARLY_SOONER_DAYS <= cheapest.days
-        and not _is_clearly_better_rated(cheapest, each)
+        and not _has_clearly_better_shop(cheapest, each)
     ]:
         best = min(sooner, key=lambda each: each.days)
         return _to_taste(Verdict(best, Reason.FASTER, best.total - cheapest.total), sooner, likings)
@@ -120,7 +130,9 @@ def _to_taste(
     return Verdict(best, reason, verdict.extra, is_personal=True)
 
 
-def _is_clearly_better_rated(one: Terms, other: Terms) -> bool:
+def _has_clearly_better_shop(one: Terms, other: Terms) -> bool:
+    if one.rank != other.rank:
+        return one.rank > other.rank
     if one.rating is None or other.rating is None:
         return False
     return one.rating >= other.rating + CLEARLY_BETTER_TENTHS
@@ -131,6 +143,8 @@ def _why_first(first: Terms, second: Terms) -> Reason:
         return Reason.LOWEST_PRICE
     if first.days < second.days:
         return Reason.FASTER
+    if first.rank > second.rank:
+        return Reason.BETTER_GRADED
     if first.rating and second.rating and first.rating > second.rating:
         return Reason.BETTER_RATED
     return Reason.SAME_PRICE

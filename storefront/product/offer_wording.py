@@ -13,9 +13,10 @@ from catalog.models import Offer
 from core.locales import language, number
 from core.money import store_currency
 from core.templatetags.formats import stars
+from reviews.grades.wording import grade_tag
 from shops.delivery.destination import country_name
 from shops.delivery.options import Basket, DeliveryOption, delivery_options
-from shops.models import DeliveryRule
+from shops.models import DeliveryRule, Shop
 from storefront.cards import picture_url
 from storefront.product.best_offer import CONDITIONS, Reason, Stock, Verdict
 from storefront.product.delivery import Reach
@@ -32,6 +33,7 @@ class OfferRow:
     shop_url: str
     shop_stars: str
     shop_ratings: str
+    shop_grade: str
     title: str  # unless it is the page's
     picture: str | None
     options: str
@@ -57,6 +59,7 @@ def offer_row(shown: ShownOffer, *, page_title: str, with_options: bool = False)
         shop_url=shop_url(offer.shop__slug),
         shop_stars=stars(rating) if rating else "",
         shop_ratings=shop_ratings(offer.shop__rating_count),
+        shop_grade=grade_tag(offer.shop__grade),
         title="" if shown.title == page_title else shown.title,
         picture=picture_url(shown.picture or "", "small"),
         options=variant_name(shown) if with_options else "",
@@ -143,10 +146,17 @@ def _main_reason(verdict: Verdict, *, is_mixed: bool) -> str:
     match verdict.reason:
         case Reason.ONLY_OFFER:
             return _("The only offer at the moment.")
+        case Reason.BETTER_GRADED:
+            return _better_graded(verdict) % extra
         case Reason.BETTER_RATED if verdict.extra:
-            return _("Only %(amount)s more than the cheapest, from a better rated shop.") % extra
+            return (
+                _(
+                    "Only %(amount)s more than the cheapest, and verified buyers rate its shop higher."
+                )
+                % extra
+            )
         case Reason.BETTER_RATED:
-            return _("As cheap as any other, from a better rated shop.")
+            return _("As cheap as any other, and verified buyers rate its shop higher.")
         case Reason.FASTER if verdict.extra:
             return _("Only %(amount)s more than the cheapest, and it arrives days sooner.") % extra
         case Reason.FASTER:
@@ -160,6 +170,17 @@ def _main_reason(verdict: Verdict, *, is_mixed: bool) -> str:
     if is_mixed:
         return _("The lowest price before delivery of those in stock in this condition.")
     return _("The lowest price before delivery of the offers in stock.")
+
+
+def _better_graded(verdict: Verdict) -> str:
+    """A shop that is not graded good can only have won against one that is graded bad."""
+    if verdict.best.grade == Shop.Grade.GOOD:
+        if verdict.extra:
+            return _("Only %(amount)s more than the cheapest, from a shop graded good.")
+        return _("As cheap as any other, from a shop graded good.")
+    if verdict.extra:
+        return _("Only %(amount)s more than the cheapest, whose shop is graded bad.")
+    return _("As cheap as another offer, whose shop is graded bad.")
 
 
 def _price_note(shown: ShownOffer) -> str:

@@ -36,7 +36,7 @@ _OFFER_FIELDS = (
     *("id", "listing", "sku", "barcode", "options", "title", "picture", "condition", "warranty"),
     *("price", "list_price", "stock", "availability", "in_stock", "shop", "shop__slug"),
     *("shop__name", "shop__rating_sum", "shop__rating_count", "shop__return_days"),
-    *("reserved", "is_bulky"),
+    *("reserved", "is_bulky", "shop__verified_sum", "shop__verified_count", "shop__grade"),
 )
 _RULE_FIELDS = (
     *("id", "shop", "name", "is_pickup", "note", "countries", "towns", "postcodes", "per_order"),
@@ -80,6 +80,10 @@ class ShownOffer:
         return mean_rating(self.offer.shop__rating_sum, self.offer.shop__rating_count)
 
     @property
+    def shop_verified_rating(self) -> float | None:
+        return mean_rating(self.offer.shop__verified_sum, self.offer.shop__verified_count)
+
+    @property
     def unreserved(self) -> int | None:
         """On the shelf, and not ordered yet. None if they are not counted."""
         on_hand: int | None = self.offer.stock
@@ -110,7 +114,8 @@ class ShownOffer:
             stock=self.stock,
             reach=self.quote.reach,
             days=self.quote.cheapest.rule.max_days if self.quote.cheapest else 0,
-            rating=judged_rating(self.shop_rating, self.offer.shop__rating_count),
+            rating=judged_rating(self.offer.shop__verified_sum, self.offer.shop__verified_count),
+            grade=self.offer.shop__grade,
         )
 
 
@@ -175,7 +180,7 @@ def _likings(alike: Sequence[ShownOffer], history: Callable[[], History]) -> dic
         shops = [offer.shop for offer in tied]
         if len(set(shops)) == 1 or not len(history().shop_steps):
             continue
-        crowd = [steady_stars(each.shop__rating_sum, each.shop__rating_count) for each in tied]
+        crowd = [steady_stars(each.shop__verified_sum, each.shop__verified_count) for each in tied]
         expected = expectation(history(), np.array(shops), np.array(crowd))
         if expected.is_personal:
             tenths = (round(10 * stars) for stars in expected.stars.tolist())
