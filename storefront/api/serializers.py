@@ -9,6 +9,7 @@ from core.api import MoneyField, WindowSerializer
 from core.money import store_currency
 from recommend.reasons import Why
 from recommend.shops import ShopWhy
+from reviews.grades.serializers import GradeField
 from storefront.cards import Card, picture_url
 
 

@@ -20,14 +20,8 @@ PRIOR_RATINGS = 5
 PRIOR_STARS = 3.5
 BEST_RATED_KEPT = 100
 _SHOWN_FIELDS = (
-    "slug",
-    "name",
-    "description",
-    "logo",
-    "return_days",
-    "rating_count",
-    "rating_sum",
-    "grade",
+    *("slug", "name", "description", "logo", "return_days"),
+    *("rating_count", "rating_sum", "grade"),
 )
 
 

@@ -149,12 +149,10 @@ def _main_reason(verdict: Verdict, *, is_mixed: bool) -> str:
         case Reason.BETTER_GRADED:
             return _better_graded(verdict) % extra
         case Reason.BETTER_RATED if verdict.extra:
-            return (
-                _(
-                    "Only %(amount)s more than the cheapest, and verified buyers rate its shop higher."
-                )
-                % extra
+            words = _(
+                "Only %(amount)s more than the cheapest, and verified buyers rate its shop higher."
             )
+            return words % extra
         case Reason.BETTER_RATED:
             return _("As cheap as any other, and verified buyers rate its shop higher.")
         case Reason.FASTER if verdict.extra:

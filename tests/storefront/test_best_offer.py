@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from storefront.product.best_offer import CONDITIONS, Reason, Stock, Terms, best_offer
 from storefront.product.delivery import Reach
 
+RANKS = {"bad": 0, "": 1, "average": 1, "good": 2}
+
 
 @st.composite
 def offer_lists(draw):
@@ -22,6 +24,7 @@ def offer_lists(draw):
                 reach=reach,
                 days=draw(st.integers(0, 8)) if reach is Reach.DELIVERS else 0,
                 rating=draw(st.sampled_from([None, 20, 40, 44, 45, 50])),
+                grade=draw(st.sampled_from(["", "", "good", "average", "bad"])),
             )
         )
     return offers
@@ -70,6 +73,7 @@ def test_the_reason_is_true_and_the_best_is_never_much_dearer(offers):
         Reason.SAME_PRICE: best.total == lowest and cheapest,
         Reason.FASTER: any(each.days > best.days for each in cheapest),
         Reason.BETTER_RATED: any((each.rating or 99) < (best.rating or 0) for each in cheapest),
+        Reason.BETTER_GRADED: any(RANKS[each.grade] < RANKS[best.grade] for each in cheapest),
     }[verdict.reason]
 
 
@@ -79,6 +83,7 @@ def test_no_rival_is_at_least_as_good_in_every_way_and_better_in_one(offers):
     if (verdict := best_offer(offers)) and (best := verdict.best).rating:
         for each in (each for each in rivals(offers, best) if each.rating):
             gains = (best.total - each.total, best.days - each.days, each.rating - best.rating)
+            gains += (RANKS[each.grade] - RANKS[best.grade],)
             assert min(gains) < 0 or max(gains) == 0
 
 
@@ -97,8 +102,18 @@ def test_taste_chooses_only_among_offers_of_the_same_price_and_terms(offers, lik
     usual, own = best_offer(offers), best_offer(offers, likings)
     assert (own == usual) != bool(own and own.is_personal)
     if own != usual:
-        assert own.best._replace(id=0, rating=0) == usual.best._replace(id=0, rating=0)
+        aside = {"id": 0, "rating": 0, "grade": ""}
+        assert own.best._replace(**aside) == usual.best._replace(**aside)
+        assert RANKS[own.best.grade] == RANKS[usual.best.grade]
         assert likings[own.best.id] > likings.get(usual.best.id, 0)
+
+
+@thorough
+@given(offer_lists())
+def test_a_better_grade_never_costs_a_shop_the_best_offer(offers):
+    if verdict := best_offer(offers):
+        raised = [e._replace(grade="good") if e == verdict.best else e for e in offers]
+        assert best_offer(raised).best.id == verdict.best.id
 
 
 def test_taste_does_not_lend_one_shops_rating_to_a_dearer_offer():
@@ -107,8 +122,8 @@ def test_taste_does_not_lend_one_shops_rating_to_a_dearer_offer():
     assert best_offer(offers, {3: 50, 4: 40})[1:] == (Reason.BETTER_RATED, 10, True)
 
 
-def offer(id_, total, days=3, rating=40):
-    return Terms(id_, total, "new", Stock.IN_STOCK, Reach.DELIVERS, days, rating)
+def offer(id_, total, days=3, rating=40, grade=""):
+    return Terms(id_, total, "new", Stock.IN_STOCK, Reach.DELIVERS, days, rating, grade)
 
 
 def test_where_a_little_more_money_stops_buying_a_better_offer():
@@ -123,5 +138,11 @@ def test_where_a_little_more_money_stops_buying_a_better_offer():
         (offer(2, 1000, days=2), True),
         (offer(2, 1000, rating=41), True),
         (offer(2, 1000), False),
+        (offer(2, 1020, rating=None, grade="good"), True),
+        (offer(2, 1021, grade="good"), False),
+        (offer(2, 1000, grade="average"), False),
+        (offer(2, 1001, days=0, rating=50, grade="bad"), False),
+        (offer(2, 981, grade="bad"), False),
+        (offer(2, 980, grade="bad"), True),
     ):
         assert (best_offer([offer(1, 1000), rival]).best == rival) == wins, rival

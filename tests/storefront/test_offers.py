@@ -140,8 +140,10 @@ def test_a_best_price_is_best_among_offers_in_the_same_condition(sell, client):
 
 @pytest.mark.parametrize(("ratings", "winner"), [(5, "good"), (4, "poor")])
 def test_a_cent_does_not_outweigh_a_much_better_rating(sell, client, ratings, winner):
-    sell("poor", 20, {}, shop_fields={"rating_count": 50, "rating_sum": 100})
-    path = sell("good", 20.01, {}, shop_fields={"rating_count": ratings, "rating_sum": 5 * ratings})
+    sell("poor", 20, {}, shop_fields={"verified_count": 50, "verified_sum": 100})
+    path = sell(
+        "good", 20.01, {}, shop_fields={"verified_count": ratings, "verified_sum": 5 * ratings}
+    )
     assert best(client, path) == [winner]
     assert ("Only $0.01 more" in rows(client.get(path))[0]) == (winner == "good")
 
