@@ -49,10 +49,12 @@ def simulate_trade(shops: int, lines: int, *, reviewed: float = 0.2) -> None:
         sold = {"shop": shop_ids[sellers].tolist()}
         steps = {"confirmed": placed, "shipped": shipped, "delivered": delivered}
         terms = {"goods": 2000, "delivery": 0, "return_days": 14, "max_days": 5}
+        terms |= {"delivery_tax_rate": 0, "commission_rate": 0}
         parts = _insert(Part, {"order": orders, **sold, **steps}, status="delivered", **terms)
         for _ in range(_LINES_OF_AN_ORDER):
             chosen = offers[sellers, random.integers(_OFFERS_OF_A_SHOP, size=len(batch))]
-            _insert(Line, {"part": parts, "offer": chosen.tolist()}, price=1000, quantity=1)
+            sale = {"part": parts, "offer": chosen.tolist()}
+            _insert(Line, sale, price=1000, quantity=1, tax_rate=0)
         stars = random.normal(quality[sellers] - 2.5 * is_late, 1).round().clip(1, 5).tolist()
         reviews = {"key": keys, **sold, "user": buyers, "time": delivered, "rating": stars}
         written = np.flatnonzero(random.random(len(batch)) < reviewed)

@@ -63,15 +63,17 @@ def fit(cases: Cases, recipe: Recipe) -> Grader | None:
     columns = [at for at in sorted({RATING, *recipe.columns}) if np.ptp(cases.inputs[:, at]) > 1e-9]
     if RATING not in columns or len(np.unique(ranks_of(cases.stars))) < 2:
         return None
+    components = recipe.components if recipe.components < len(columns) else 0
     while True:
-        components = recipe.components if recipe.components < len(columns) else 0
         grader = _fit(cases, columns, components)
         wrong = np.minimum(grader.grade_weights * DIRECTIONS, grader.score_weights * DIRECTIONS) < 0
         if not wrong.any():
             return grader
         if not (others := [at for at in columns if at != RATING]):
             return None
-        if wrong[others].any():
+        if components:  # its axes may be to blame, and can turn with a little more data
+            components = 0
+        elif wrong[others].any():
             merit = grader.score_weights * DIRECTIONS * cases.inputs.std(axis=0)
             columns.remove(others[np.where(wrong, merit, np.inf)[others].argmin()])
         else:

@@ -181,7 +181,7 @@ def _likings(alike: Sequence[ShownOffer], history: Callable[[], History]) -> dic
         if len(set(shops)) == 1 or not len(history().shop_steps):
             continue
         crowd = [steady_stars(each.shop__verified_sum, each.shop__verified_count) for each in tied]
-        expected = expectation(history(), np.array(shops), np.array(crowd))
+        expected = expectation(history(), np.array(shops), np.array(crowd), for_offers=True)
         if expected.is_personal:
             tenths = (round(10 * stars) for stars in expected.stars.tolist())
             likings.update(zip((offer.id for offer in tied), tenths, strict=True))
