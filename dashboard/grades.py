@@ -20,8 +20,8 @@ _METHODS = {
 }
 
 
-@require_safe
 @admin_required
+@require_safe
 def grades(request: HttpRequest) -> HttpResponse:
     if not (grading := Grading.objects.order_by("id").last()):
         return render(request, "grades/dashboard.html")

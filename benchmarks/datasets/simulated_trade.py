@@ -1,6 +1,6 @@
 """Made-up orders and verified reviews, written straight to the tables, for grading shops.
 
-Each shop has a steady quality, and a habit of lateness that lasts for months. Buyers' stars
+Each shop has a steady quality, and a habit of lateness that changes once. Buyers' stars
 follow both. Most leave no review, so the orders tell more than the stars do.
 """
 
@@ -20,7 +20,6 @@ from reviews.models import Review
 from shops.models import Shop
 
 _DAYS = 540
-_SEASON_DAYS = 180
 _OFFERS_OF_A_SHOP = 20
 _LINES_OF_AN_ORDER = 2
 
@@ -33,13 +32,13 @@ def simulate_trade(shops: int, lines: int, *, reviewed: float = 0.2) -> None:
     count = lines // _LINES_OF_AN_ORDER
     users = list(customer_ids(f"buyer-{at}" for at in range(count // 4)).values())
     quality = random.normal(4.5, 0.2, shops)
-    lateness = random.beta(0.6, 1.5, (shops, _DAYS // _SEASON_DAYS))
-    lateness = (lateness + lateness[:, :1]) / 2
+    habits, changes = random.beta(0.5, 1, (2, shops)), random.uniform(0, _DAYS, shops)
     start = timezone.now() - timedelta(days=_DAYS + 20)
     for batch in batches(range(count), 10_000):
         sellers = random.integers(shops, size=len(batch))
         days = np.array(batch) * _DAYS / count
-        is_late = random.random(len(batch)) < lateness[sellers, (days // _SEASON_DAYS).astype(int)]
+        lateness = np.where(days < changes[sellers], *habits[:, sellers])
+        is_late = random.random(len(batch)) < lateness
         placed, shipped, delivered = (
             [start + timedelta(days=each) for each in (days + wait).tolist()]
             for wait in (0, 1 + 4 * is_late, 3 + 10 * is_late)

@@ -1,6 +1,6 @@
 """A three-class SVM for the grade, and a ridge regression for the score. Both are linear."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from reviews.grades.cases import Cases
 from reviews.grades.features import DIRECTIONS, FEATURES, RATING
 from reviews.grades.scale import AVERAGE_FROM, GOOD_FROM, ranks_of
 
+_FLAT = 1e-9  # a spread that is only rounding
 _SVM_COST = 0.1
 _RIDGE_PENALTY = 30.0
 # The SVM's grade must be that of some score this near the regression's, in stars.
@@ -58,35 +59,40 @@ def fit(cases: Cases, recipe: Recipe) -> Grader | None:
     """None if there is nothing to learn.
 
     A feature whose weight would reward a fault, such as lateness, is dropped and the rest refitted.
-    The rating always stays: if its weight is the wrong one, the feature most like it goes.
+    The rating is never dropped: it shares one weight with the feature most like it instead.
     """
-    columns = [at for at in sorted({RATING, *recipe.columns}) if np.ptp(cases.inputs[:, at]) > 1e-9]
-    if RATING not in columns or len(np.unique(ranks_of(cases.stars))) < 2:
+    spread = cases.inputs.std(axis=0)
+    if spread[RATING] < _FLAT or len(np.unique(ranks_of(cases.stars))) < 2:
         return None
-    components = recipe.components if recipe.components < len(columns) else 0
-    while True:
-        grader = _fit(cases, columns, components)
-        wrong = np.minimum(grader.grade_weights * DIRECTIONS, grader.score_weights * DIRECTIONS) < 0
-        if not wrong.any():
-            return grader
-        if not (others := [at for at in columns if at != RATING]):
+    columns = [RATING, *(at for at in recipe.columns if at != RATING and spread[at] >= _FLAT)]
+    # Each axis is scaled, and points the way that is better.
+    axes = np.eye(len(FEATURES))[:, columns] * DIRECTIONS[columns] / spread[columns]
+    if recipe.components and recipe.components < len(columns):
+        pca = PCA(recipe.components, svd_solver="full").fit(cases.inputs @ axes)
+        grader = _fit(cases, axes @ pca.components_.T)
+        if _merits(grader, spread).min() >= 0:
+            return replace(grader, components=recipe.components)
+    while (merits := _merits(grader := _fit(cases, axes), spread)[columns]).min() < 0:
+        if len(columns) == 1:
             return None
-        if components:  # its axes may be to blame, and can turn with a little more data
-            components = 0
-        elif wrong[others].any():
-            merit = grader.score_weights * DIRECTIONS * cases.inputs.std(axis=0)
-            columns.remove(others[np.where(wrong, merit, np.inf)[others].argmin()])
+        if merits[1:].min() < 0:
+            gone = 1 + int(merits[1:].argmin())
         else:
-            likeness = np.corrcoef(cases.inputs[:, [RATING, *others]].T)[0, 1:]
-            columns.remove(others[np.abs(likeness).argmax()])
+            gone = 1 + int(np.corrcoef((cases.inputs @ axes).T)[0, 1:].argmax())
+            axes[:, 0] += axes[:, gone]
+        del columns[gone]
+        axes = np.delete(axes, gone, axis=1)
+    return grader
 
 
-def _fit(cases: Cases, columns: list[int], components: int) -> Grader:
+def _merits(grader: Grader, spread: Floats) -> Floats:
+    """By feature. Below zero if the grade or the score gains when that feature gets worse."""
+    weights = np.array([grader.grade_weights, grader.score_weights])
+    return np.asarray((weights * DIRECTIONS * spread).min(axis=0))
+
+
+def _fit(cases: Cases, basis: Floats) -> Grader:
     centre = cases.inputs.mean(axis=0)
-    basis = np.eye(len(FEATURES))[:, columns] / cases.inputs[:, columns].std(axis=0)
-    if components:
-        pca = PCA(components, svd_solver="full").fit((cases.inputs - centre) @ basis)
-        basis = basis @ pca.components_.T
     points = (cases.inputs - centre) @ basis
     direction, limits = _ordinal_svm(points, ranks_of(cases.stars))
     ridge = Ridge(_RIDGE_PENALTY).fit(points, cases.stars)
@@ -96,7 +102,6 @@ def _fit(cases: Cases, columns: list[int], components: int) -> Grader:
         limits + centre @ grade_weights,
         score_weights,
         float(ridge.intercept_ - centre @ score_weights),
-        components,
     )
 
 

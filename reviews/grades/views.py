@@ -31,8 +31,8 @@ def public_grade(request: HttpRequest, slug: str) -> HttpResponse:
     return _page(request, "grades/public.html", _public_report(slug))
 
 
-@require_safe
 @member_or_operator_required
+@require_safe
 def seller_grade(request: HttpRequest, shop: Shop) -> HttpResponse:
     return _page(request, "grades/seller.html", report_of(shop))
 

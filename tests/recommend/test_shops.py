@@ -6,6 +6,7 @@ import re
 import pytest
 
 from accounts.models import User
+from reviews.models import Review
 from shops.models import Shop
 from storefront.front import directory, suggested_shops
 from tests.queries import counted_queries
@@ -32,6 +33,7 @@ def mug(operator):
         for shop, stars in chance.sample(list(tastes[n % 2].items()), 3)
     ]
     operator.load("reviews", ratings)
+    Review.objects.update(is_verified=True)
     operator.train("recommend")
     return f"/products/{operator.product_ids('a')['1']}/"
 
@@ -136,6 +138,16 @@ def test_a_tie_goes_to_a_shop_that_like_minded_shoppers_like(mug, operator, clie
         rate(operator, customer, **stars)
         sign_in(customer=customer)
         assert best(client, mug)["shop"] == expected  # and not their favourite, a cent dearer
+
+
+def test_other_peoples_unverified_ratings_tip_no_tie(mug, operator, client, sign_in):
+    Review.objects.update(is_verified=False)
+    operator.train("recommend")
+    for shop in "ab":
+        operator.catalog(shop, [MUG | {"price": "5.01"}])
+    rate(operator, "y", a=1, b=5)
+    sign_in(customer="y")
+    assert best(client, mug)["shop"] == "c"  # the older offer, though like minds prefer d
 
 
 def test_with_personalisation_off_ratings_play_no_part(mug, operator, client, sign_in):
