@@ -7,9 +7,8 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from accounts.access import admin_required
-from core.locales import listed
 from reviews.grades import cases
-from reviews.grades.wording import WORDS, method_text
+from reviews.grades.wording import feature_names, method_text
 from reviews.models.grades import Grading
 from shops.models import Shop
 
@@ -38,7 +37,7 @@ def grades(request: HttpRequest) -> HttpResponse:
             for name, label in _METHODS.items()
             if grading.marks
         ],
-        "features": listed(str(WORDS[each].name) for each in grading.model["features"]),
+        "features": feature_names(grading.model["features"]),
         "limits": cases,
     }
     return render(request, "grades/dashboard.html", context)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from reviews.grades.evidence import buyer_counts
 from reviews.grades.features import Feature
 from reviews.grades.scale import FEWEST_BUYERS
-from reviews.grades.wording import WORDS, method_text, signed
+from reviews.grades.wording import WORDS, feature_names, method_text, signed
 from reviews.models.grades import Assessment, Grading
 from shops.models import Shop
 
@@ -69,6 +69,11 @@ class Report:
     @property
     def method_text(self) -> str:
         return method_text(self.grading.outcome) if self.grading else ""
+
+    @property
+    def basis(self) -> str:
+        """What all shops are graded by, which tells nothing of this one."""
+        return feature_names(self.grading.model["features"]) if self.grading else ""
 
     @property
     def drivers(self) -> list[Driver]:

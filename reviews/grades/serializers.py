@@ -2,15 +2,13 @@ from typing import Any
 
 from rest_framework import serializers
 
-from shops.models import Shop
 
-
-class GradeField(serializers.ChoiceField):
+class GradeField(serializers.CharField):
     def __init__(self, **options: Any) -> None:
-        options.setdefault("help_text", "Null while there is too little evidence.")
-        super().__init__(Shop.Grade.values, allow_null=True, **options)
+        options.setdefault("help_text", "`good`, `average` or `bad`. Null while it is not public.")
+        super().__init__(allow_null=True, **options)
 
-    def to_representation(self, value: str) -> str | None:
+    def to_representation(self, value: str) -> Any:
         return value or None
 
 

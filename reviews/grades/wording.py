@@ -1,6 +1,6 @@
 """Grades and their features in plain words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from core.locales import language, number, percent
+from core.locales import language, listed, number, percent
 from core.templatetags.formats import stars
 from reviews.grades.features import Feature
 
@@ -118,6 +118,10 @@ WORDS = {
         _days,
     ),
 }
+
+
+def feature_names(features: Iterable[Feature]) -> str:
+    return listed(str(WORDS[each].name) for each in features)
 
 
 def method_text(outcome: str) -> str:

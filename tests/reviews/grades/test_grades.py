@@ -114,7 +114,8 @@ def test_other_reviews_move_no_grade_and_no_offer(
             review("second", 5, 20, of_listing=of_listing, text="Fine", polarity=1, **values)
 
     before = outcome()
-    assert before[1] == "first" and sum(before[2]) == 1
+    assert before[1] == "first"
+    assert sum(before[2]) == 1
     flood(**kind)
     assert outcome() == before
     flood()  # verified ones do

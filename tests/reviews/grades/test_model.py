@@ -1,5 +1,7 @@
 """The SVM, its features and its contest with the mean."""
 
+from datetime import UTC, datetime
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -69,7 +71,8 @@ def test_annealing_climbs_out_of_a_dip():
 def test_selection_finds_the_feature_that_matters_and_the_model_goes_live():
     cases = made_up(by_lateness)
     contest = hold_contest(cases)
-    assert LATE in contest.recipe.columns and len(contest.recipe.columns) <= 4
+    assert LATE in contest.recipe.columns
+    assert len(contest.recipe.columns) <= 4
     assert contest.marks_of(contest.selected).macro_f1 > 0.85
     assert winner(cases, contest).score_weights[LATE] == pytest.approx(-1, abs=0.05)
 
@@ -87,7 +90,8 @@ def test_pca_is_used_where_noisy_features_measure_one_thing():
 def test_the_mean_goes_live_when_what_was_learned_stops_holding():
     cases = made_up(lambda inputs, days: inputs[:, RATING] - inputs[:, LATE] * (days < 300))
     contest = hold_contest(cases)
-    assert contest and winner(cases, contest) is PAST_MEAN
+    assert contest
+    assert winner(cases, contest) is PAST_MEAN
 
 
 def test_too_few_shops_or_one_grade_for_all_hold_no_contest():
@@ -106,6 +110,8 @@ def test_no_fault_is_rewarded_whatever_the_data_say(components):
 def test_a_store_with_enough_history_is_graded_by_the_svm(
     operator, report, client, sign_in, monkeypatch
 ):
+    now = datetime(2026, 6, 1, tzinfo=UTC)  # the cases' days are fixed in the calendar
+    monkeypatch.setattr("django.utils.timezone.now", lambda: now)
     simulate_trade(shops=60, lines=24_000, reviewed=0.4)
     grading = grade_shops()
     assert grading.outcome == "model_won"
@@ -114,7 +120,7 @@ def test_a_store_with_enough_history_is_graded_by_the_svm(
     bad, good = (Shop.objects.filter(grade=each).first().slug for each in ("bad", "good"))
     reports = report(good), report(bad)
     effects = [{k: v["effect"] or 0 for k, v in each["figures"].items()} for each in reports]
-    assert effects[1]["late"] + effects[1]["dispatch_days"] < 0
+    assert sum(effects[1].values()) < 0 < sum(effects[0].values())
     gap = sum(effects[0].values()) - sum(effects[1].values())
     assert reports[0]["score"] - reports[1]["score"] == pytest.approx(gap)
     assert "Hurts" in client.get(f"/seller/{bad}/grade/").text
