@@ -69,9 +69,9 @@ def _row(review: Any, reader: int | None, here: str) -> ReviewRow:
         votes=_votes(review.helpful) if review.helpful else "",
         has_voted=review.has_voted,
         is_own=bool(reader) and review.user == reader,
-        vote_url=_address("review-helpful").format(review.id),
+        vote_url=address_for("review-helpful", review.id),
         back=back,
-        report_url=f"{_address('review-report').format(review.id)}?next={escaped(back)}",
+        report_url=f"{address_for('review-report', review.id)}?next={escaped(back)}",
     )
 
 
@@ -108,7 +108,11 @@ def _votes(count: int) -> str:
     ) % {"number": number(count)}
 
 
+def address_for(name: str, id_: int) -> str:
+    return _pattern(name).format(id_)
+
+
 @cache
-def _address(name: str) -> str:
-    """With a gap for the review's id, as reversing each one would outweigh the rest of its row."""
+def _pattern(name: str) -> str:
+    """With a gap for the id, as reversing each address would outweigh the rest of its row."""
     return reverse(name, args=[0]).replace("/0/", "/{}/")

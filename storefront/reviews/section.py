@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import reverse
 
 from core.compiled import Slot
 from core.joint_query import Parts
 from reviews.aspects.summarising import NEWEST_SHOWN, newest_first
 from reviews.models import Review
 from reviews.models.aspects import Highlight
-from storefront.reviews.rows import rows_context, with_fields
+from storefront.reviews.rows import address_for, rows_context, with_fields
 from storefront.reviews.subjects import of_product
 from storefront.reviews.summary import read_summary, summary_sources
 from storefront.reviews.summary_wording import summary_context
@@ -27,10 +26,10 @@ def section_sources(product: Slot, reader: Slot) -> Parts:
 def section_context(
     request: HttpRequest, product_id: int, rows: Mapping[str, list[Any]]
 ) -> dict[str, Any]:
-    context: dict[str, Any] = {"write_url": reverse("review-product", args=[product_id])}
+    context: dict[str, Any] = {"write_url": address_for("review-product", product_id)}
     if not rows["summaries"]:
         return context
-    summary, address = read_summary(rows), reverse("product_reviews", args=[product_id])
+    summary, address = read_summary(rows), address_for("product_reviews", product_id)
     newest = sorted(
         rows["reviews"], key=lambda row: (row.time is not None, row.time, row.id), reverse=True
     )

@@ -6,10 +6,18 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext, ngettext
 
 from core.locales import language, number
+from reviews.aspects.kinds import Aspect
 from reviews.aspects.names import ASPECT_NAMES
 from reviews.models import Review
 from storefront.reviews.filters import code
-from storefront.reviews.summary import ReviewSummary, Said
+from storefront.reviews.summary import SENTIMENTS, STARS, ReviewSummary, Said
+
+
+class Words(NamedTuple):
+    stars: dict[int, str]
+    aspects: dict[Aspect, str]
+    sentiments: dict[Review.Sentiment, str]
+    verdicts: dict[Review.Sentiment, str]
 
 
 class Bar(NamedTuple):
@@ -36,31 +44,41 @@ class AspectRow(NamedTuple):
 
 def summary_context(summary: ReviewSummary, address: str) -> dict[str, Any]:
     """`address` is that of the page of all these reviews."""
+    words = words_in(language())
     by_stars = [
-        (star_label(each), "stars", f"stars={each}", count) for each, count in summary.stars.items()
+        (words.stars[each], "stars", f"stars={each}", count)
+        for each, count in summary.stars.items()
     ]
     by_sentiment = [
-        (str(each.label), code(each), f"sentiment={code(each)}", count)
+        (words.sentiments[each], code(each), f"sentiment={code(each)}", count)
         for each, count in summary.sentiments.items()
     ]
     return {
         "bar_groups": [bars for rows in (by_stars, by_sentiment) if (bars := _bars(rows, address))],
         "without_stars": summary.judged_by_words,
         "aspect_rows": [
-            AspectRow(str(ASPECT_NAMES[aspect]), f"{link}#list", _verdicts(said, link))
+            AspectRow(words.aspects[aspect], f"{link}#list", _verdicts(said, link, words))
             for aspect, said in summary.aspects.items()
             for link in [f"{address}?aspect={code(aspect)}"]
         ],
     }
 
 
-def star_label(count: int) -> str:
-    return _star_label(count, language())
-
-
 @lru_cache
-def _star_label(count: int, _language: str) -> str:
-    return ngettext("%(number)s star", "%(number)s stars", count) % {"number": number(count)}
+def words_in(_language: str) -> Words:
+    return Words(
+        stars={
+            each: ngettext("%(number)s star", "%(number)s stars", each) % {"number": number(each)}
+            for each in STARS
+        },
+        aspects={each: str(name) for each, name in ASPECT_NAMES.items()},
+        sentiments={each: str(each.label) for each in SENTIMENTS},
+        verdicts={
+            Review.Sentiment.POSITIVE: gettext("%(number)s positive"),
+            Review.Sentiment.NEUTRAL: gettext("%(number)s neutral"),
+            Review.Sentiment.NEGATIVE: gettext("%(number)s negative"),
+        },
+    )
 
 
 def _bars(rows: list[tuple[str, str, str, int]], address: str) -> list[Bar]:
@@ -72,7 +90,7 @@ def _bars(rows: list[tuple[str, str, str, int]], address: str) -> list[Bar]:
     ]
 
 
-def _verdicts(said: list[Said], link: str) -> list[Verdict]:
+def _verdicts(said: list[Said], link: str, words: Words) -> list[Verdict]:
     verdicts = []
     for sentiment, reviews, quote in said:
         # A neutral remark is quoted only where nobody praises or complains.
@@ -81,19 +99,9 @@ def _verdicts(said: list[Said], link: str) -> list[Verdict]:
             Verdict(
                 kind=code(sentiment),
                 link=f"{link}&sentiment={code(sentiment)}#list",
-                label=_verdict_label(sentiment, reviews, language()),
+                label=words.verdicts[sentiment] % {"number": number(reviews)},
                 quote=shown.text if shown else "",
                 is_verified=bool(shown and shown.is_verified),
             )
         )
     return verdicts
-
-
-@lru_cache(maxsize=1000)
-def _verdict_label(sentiment: Review.Sentiment, reviews: int, _language: str) -> str:
-    labels = {
-        Review.Sentiment.POSITIVE: gettext("%(number)s positive"),
-        Review.Sentiment.NEUTRAL: gettext("%(number)s neutral"),
-        Review.Sentiment.NEGATIVE: gettext("%(number)s negative"),
-    }
-    return labels[sentiment] % {"number": number(reviews)}

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from reviews.aspects.names import ASPECT_NAMES
+from core.locales import language
 from reviews.aspects.summarising import HAS_WORDS
 from reviews.models import Review
 from storefront.cards import product_url
@@ -19,14 +19,8 @@ from storefront.product.details import find_product
 from storefront.reviews.filters import code, narrowed, understood
 from storefront.reviews.rows import NOBODY, rows_context, with_fields
 from storefront.reviews.subjects import Subject, of_product, of_shop, public_shop, reviews_of
-from storefront.reviews.summary import (
-    SENTIMENTS,
-    STARS,
-    ReviewSummary,
-    product_summary,
-    shop_summary,
-)
-from storefront.reviews.summary_wording import star_label, summary_context
+from storefront.reviews.summary import ReviewSummary, product_summary, shop_summary
+from storefront.reviews.summary_wording import summary_context, words_in
 
 _REVIEWS_PER_PAGE = 20
 
@@ -89,11 +83,12 @@ def _page(
 
 
 def _menus(asked: Mapping[str, Any]) -> list[Menu]:
-    every = {"": _("All")}
+    every, words = {"": _("All")}, words_in(language())
     menus: dict[tuple[str, str], dict[str, Any]] = {
-        ("stars", _("Stars")): every | {str(each): star_label(each) for each in STARS},
-        ("aspect", _("Topic")): every | {code(each): name for each, name in ASPECT_NAMES.items()},
-        ("sentiment", _("Sentiment")): every | {code(each): each.label for each in SENTIMENTS},
+        ("stars", _("Stars")): every | {str(each): name for each, name in words.stars.items()},
+        ("aspect", _("Topic")): every | {code(each): name for each, name in words.aspects.items()},
+        ("sentiment", _("Sentiment")): every
+        | {code(each): name for each, name in words.sentiments.items()},
         ("order", _("Sort by")): {"newest": _("Newest"), "helpful": _("Most helpful")},
     }
     return [
