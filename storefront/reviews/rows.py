@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import quote as escaped
 
-from django.db.models import QuerySet, Value
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.urls import reverse
@@ -17,6 +17,7 @@ from core.compiled import Slot
 from core.locales import day, number
 from core.templatetags.formats import stars
 from reviews.models import Review
+from reviews.models.moderation import HelpfulMark
 
 _FIELDS = (
     *("id", "user", "time", "edited", "rating", "title", "text", "source", "is_verified"),
@@ -43,7 +44,8 @@ class ReviewRow(NamedTuple):
 
 
 def with_fields(reviews: QuerySet[Review], reader: int | Slot, *more: str) -> QuerySet[Any, Any]:
-    return reviews.annotate(has_voted=Value(False)).values_list(*_FIELDS, *more, named=True)
+    vote = HelpfulMark.objects.filter(review=OuterRef("id"), user=reader)
+    return reviews.annotate(has_voted=Exists(vote)).values_list(*_FIELDS, *more, named=True)
 
 
 def rows_context(request: HttpRequest, reviews: Iterable[Any]) -> dict[str, Any]:

@@ -68,9 +68,7 @@ def test_the_quote_is_the_clause_that_carries_the_verdict():
     assert quotes("Very well made, but delivery took a month. Oh well.") == [
         *("Very well made", "delivery took a month.")
     ]
-    assert quotes("Shipping was fine. The courier was awful and late.") == [
-        "The courier was awful and late."
-    ]
+    assert quotes("Shipping was fine. It arrived damaged.") == ["It arrived damaged."]
     (quote,) = quotes(f"{'and so on ' * 60}it is overpriced {'and so on ' * 60}")
     assert "it is overpriced" in quote
 

@@ -188,3 +188,19 @@ def test_a_member_edits_their_own_review_and_votes_on_the_others(
         assert len(queries) <= 8
         assert page.text.count("Edit your review") == 1
         assert page.text.count(">Helpful</button>") == len(listed(page)) - 1
+
+
+def test_the_helpful_button_counts_shows_its_state_and_moves_the_quote(kettle, client, sign_in):
+    sign_in()
+    review = Review.objects.get(external_id="1", listing__isnull=False)
+
+    def press():
+        page = client.get(f"/products/{kettle}/").text
+        form = page[page.index(f'id="review-{review.id}"') :]
+        action, back = re.search(r'action="([^"]+)".*?name="next" value="([^"]+)"', form).groups()
+        assert client.post(action, {"next": back}).url == back
+        page = client.get(back)
+        return page.text.count('aria-pressed="true">Helpful'), quotes(page)[-1]
+
+    assert press() == (1, "delivery took a month.")
+    assert press() == (0, "The parcel arrived late.")
