@@ -54,13 +54,13 @@ class _Part:
     def cues(self, clued: set[Aspect]) -> dict[Aspect, int]:
         """The aspects that it names, and where."""
         named: dict[Aspect, int] = {}
+        hinted: dict[Aspect, int] = {}
         for (first, _, meaning), _ in self.terms:
             for aspect in meaning.topics | (meaning.clues & clued):
                 named.setdefault(aspect, first)
             for aspect in meaning.hints:
-                if aspect not in named and self.score(aspect):
-                    named[aspect] = first
-        return named
+                hinted.setdefault(aspect, first)
+        return {aspect: at for aspect, at in hinted.items() if self.score(aspect)} | named
 
 
 @dataclass(slots=True)
