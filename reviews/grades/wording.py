@@ -99,7 +99,7 @@ WORDS = {
     ),
     Feature.PRICE_TO_RIVALS: Words(
         gettext_lazy("Prices against other shops"),
-        gettext_lazy("For the same products, in the last four weeks. Below 100% is cheaper."),
+        gettext_lazy("For the same products, in the last four weeks. Lower is cheaper."),
         percent,
     ),
     Feature.PRICE_TO_LIST: Words(
