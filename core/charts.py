@@ -101,9 +101,14 @@ class BarChart:
     bars: list[tuple[str, str]]
 
 
-def bar_chart(values: Sequence[tuple[str, int]], value_label: Callable[[int], str]) -> BarChart:
-    """`values` are named spans of time, in order. None is negative."""
-    ticks = round_ticks(0, max(value for _, value in values))
+def bar_chart(
+    values: Sequence[tuple[str, int]], value_label: Callable[[int], str], *, up_to: int = 0
+) -> BarChart:
+    """`values` are named spans of time, in order. None is negative.
+
+    Charts that are drawn over each other share a scale through `up_to`.
+    """
+    ticks = round_ticks(0, max(up_to, *(value for _, value in values)))
     slot = _SIZE / len(values)
 
     def y(value: int) -> int:
