@@ -17,6 +17,7 @@ from core.store import describe_store
 from marketplace.demo.files import write_demo_files
 from marketplace.demo.past_prices import invent_past_prices
 from marketplace.demo.profiles import furnish_shops
+from marketplace.demo.review_scenes import check_held_reviews, play_review_scenes
 from marketplace.demo.trade.cart import fill_cart
 from marketplace.demo.trade.playing import People, play_trade, shopper_address
 from orders.models import SavedAddress
@@ -69,8 +70,10 @@ def load_demo(progress: Progress, origin: str) -> None:
         owner_shop=find_shop(files.owner_shop),
     )
     add_owner(people.owner_shop, people.owner)
+    check_held_reviews(people.admin)
     progress("Placing three months of orders")
     play_trade(people, origin)
+    play_review_scenes(people)
     SavedAddress.objects.create(user=people.shopper, **asdict(shopper_address()))
     fill_cart(people.shopper, people.owner_shop)
 

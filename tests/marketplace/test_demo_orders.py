@@ -14,7 +14,6 @@ from orders.cheapest.proposals import propose
 from orders.checkout.placing import place_order
 from orders.models import LedgerEntry, Line, Order, OrderEvent, Part, Payout, Refund, Return
 from reviews.models import Review
-from reviews.writing.verifying import had_listing_delivered
 from tests.ordering import ADDRESS, checkout
 
 
@@ -29,7 +28,9 @@ def test_the_demo_has_three_months_of_orders_in_every_state(fresh_process):
     assert {each.state for each in Refund.objects.all()} == {"due", "sent"}
     assert Payout.objects.filter(shop__slug=OWNER_SHOP).exists()
     assert not OrderEvent.objects.filter(is_mailed=False).exists()
-    assert Review.objects.filter(had_listing_delivered()).count() >= 40
+    assert Review.objects.filter(is_verified=True).count() >= 100
+    assert 0 < Review.objects.filter(status=Review.Status.HELD).count() < 20
+    assert Review.objects.exclude(reply="").exists()
 
     times = list(LedgerEntry.objects.order_by("id").values_list("time", flat=True))
     assert now - timedelta(91) < times[0] < now - timedelta(70)

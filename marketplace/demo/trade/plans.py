@@ -7,6 +7,8 @@ from datetime import datetime, timedelta
 from enum import Enum, auto
 from random import Random
 
+from django.db.models import QuerySet
+
 from catalog.models import Offer
 from marketplace.demo.trade import fates
 from marketplace.demo.vocabulary import load_shops
@@ -14,6 +16,7 @@ from reviews.models import Review
 
 DAYS = 90
 ORDERS_OF_REVIEWERS = 45
+REVIEWERS_OF_A_SHOP = 11  # enough for a public grade
 ORDERS_OF_GUESTS = 115
 # No order sells an offer out, which would put a gap in its invented price history.
 _AMPLE_STOCK = 20
@@ -93,6 +96,8 @@ def plan_orders(now: datetime, shopper_id: int, owner_shop: str, rng: Random) ->
         return {id_: rng.choice((1, 1, 1, 2)) for id_ in ids}
 
     plans = list(_before_reviews(now, by_listing, rng))
+    for shop, ids in goods.items():
+        plans += _before_shop_reviews(now, shop, accessories.get(shop, ids), rng)
     for at, (ago, paying, fate) in enumerate(_SHOPPER_SCENES):
         units = cart(owner_shop, accessories, is_split=at % 2 == 1)
         plans.append(Plan(now - timedelta(ago), units, paying, fate, shopper_id))
@@ -112,8 +117,7 @@ def plan_orders(now: datetime, shopper_id: int, owner_shop: str, rng: Random) ->
 
 def _before_reviews(now: datetime, offers: dict[int, int], rng: Random) -> Iterator[Plan]:
     """Of the most reviewed products, one of whose newest reviews so is a verified purchase."""
-    reviews = Review.objects.filter(time__gt=now - timedelta(DAYS) + _BEFORE_A_REVIEW)
-    newest_first = reviews.exclude(text="").order_by("-listing__product__rating_count", "-time")
+    newest_first = _recent_reviews(now).order_by("-listing__product__rating_count", "-time")
     chosen: dict[int, Plan] = {}
     for product_id, listing_id, user_id, time in newest_first.values_list(
         "listing__product", "listing", "user", "time"
@@ -126,6 +130,23 @@ def _before_reviews(now: datetime, offers: dict[int, int], rng: Random) -> Itera
             yield chosen[product_id]
             if len(chosen) == ORDERS_OF_REVIEWERS:
                 return
+
+
+def _before_shop_reviews(
+    now: datetime, shop: str, offers: list[int], rng: Random
+) -> Iterator[Plan]:
+    reviews = _recent_reviews(now).filter(shop__slug=shop, listing=None, rating__isnull=False)
+    for user_id, time in reviews.order_by("-time").values_list("user", "time")[
+        :REVIEWERS_OF_A_SHOP
+    ]:
+        if time:
+            units = {rng.choice(offers): 1}
+            yield Plan(time - _BEFORE_A_REVIEW, units, Paying.CASH, fates.delivered, user_id)
+
+
+def _recent_reviews(now: datetime) -> QuerySet[Review]:
+    since = now - timedelta(DAYS) + _BEFORE_A_REVIEW
+    return Review.objects.published().filter(time__gt=since).exclude(text="")
 
 
 def _paying(rng: Random) -> Paying:
