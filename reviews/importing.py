@@ -44,7 +44,9 @@ _STANDINGS = {
 
 @dataclass
 class ReviewReport(HistoryReport):
-    held: int = 0  # of those imported, as copies
+    # Of those imported.
+    held: int = 0  # as copies
+    unpublished: int = 0  # as the file's status column asks
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,7 +167,9 @@ def _store(batch: list[_Incoming], report: ReviewReport) -> None:
                 changed.append((row, before | given))
         elif review.key not in deleted:
             new.append((review, _CONTENT | given))
-    written = [*_update(changed), *_insert(new)]
+    inserted = _insert(new)
+    report.unpublished += sum(not each.is_published for each in inserted)
+    written = [*_update(changed), *inserted]
     report.held += hold_copies([each for each in written if each.words != each.former_words])
     if named := [each.id for each in written if each.user_id]:
         verify(Review.objects.filter(id__in=among(named)))

@@ -40,7 +40,7 @@ class Review(models.Model):
         IMPORTED = "imported", gettext_lazy("Not published in the imported file")
 
     key = models.CharField(max_length=32, unique=True, help_text="Knows it in a repeated import.")
-    shop = models.ForeignKey(Shop, models.PROTECT, related_name="reviews")
+    shop = models.ForeignKey(Shop, models.PROTECT, related_name="reviews", db_index=False)
     listing = models.ForeignKey(Listing, models.PROTECT, null=True, related_name="reviews")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     external_id = models.CharField(max_length=200, blank=True)
@@ -75,6 +75,7 @@ class Review(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["id"], condition=Q(is_read=False), name="to_read"),
+            models.Index(fields=["shop", "listing", "status"], name="reviews_of_subject"),
             models.Index(fields=["id"], condition=Q(status=1), name="held_reviews"),
             models.Index(fields=["user"], condition=Q(status=3), name="replaced_reviews"),
             models.Index(fields=["copy_of"], condition=Q(copy_of__isnull=False), name="copies"),

@@ -55,7 +55,8 @@ def test_statuses_travel_to_another_store(kettle, operator):
     decide("remove", reviews[2])
     exported = operator.run("export_reviews")
     Review.objects.all().delete()
-    assert operator.load("reviews", exported)["imported"] == 3
+    report = operator.load("reviews", exported)
+    assert (report["imported"], report["unpublished"]) == (3, 2)
     assert operator.run("export_reviews") == exported
     assert ratings("a/k") == (1, 5)
 

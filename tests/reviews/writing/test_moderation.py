@@ -1,5 +1,6 @@
 import pytest
 
+from dashboard.templatetags.review_counts import reviews_waiting
 from reviews.models import Review
 from reviews.writing.limits import MOST_IN_AN_HOUR
 from reviews.writing.replies import reply_to
@@ -135,6 +136,13 @@ def test_all_reviews_are_searched_and_a_reply_is_removed(admin_client):
     reply_to(Review.objects.get(id=review["id"]), "Still a liar")
     Person(admin=True).api.delete(f"/api/v1/operator/reviews/{review['id']}/reply/")
     assert ann.reviews()[0]["reply"] == ""
+
+
+def test_the_tab_counts_each_waiting_review_once(kettle):
+    reviews = [Person().review("a", 5, text) for text in (STORY, STORY, "Rude", "Fine")]
+    for _ in range(2):
+        Person().report(reviews[2])
+    assert reviews_waiting() == 2
 
 
 def test_only_the_operator_moderates(kettle):
