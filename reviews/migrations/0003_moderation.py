@@ -216,6 +216,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AlterField(
             model_name="review",
+            name="shop",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="reviews",
+                to="shops.shop",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="review",
             name="status",
             field=models.PositiveSmallIntegerField(
                 choices=[
@@ -227,6 +237,10 @@ class Migration(migrations.Migration):
                 db_default=0,
                 default=0,
             ),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(fields=["shop", "listing", "status"], name="reviews_of_subject"),
         ),
         migrations.AddIndex(
             model_name="review",
