@@ -72,13 +72,13 @@ def _counted(
 
 def _picked(reviews: QuerySet[Review], mentions: QuerySet[Mention]) -> Iterator[tuple[Any, ...]]:
     """The newest reviews, and for each aspect its most trusted mention of each sentiment."""
-    age = Window(RowNumber(), partition_by=("shop", "listing"), order_by=newest_first())
+    age = Window(RowNumber(), partition_by=(F("shop"), F("listing")), order_by=newest_first())
     newest = reviews.filter(HAS_WORDS).alias(place=age).filter(place__lte=NEWEST_SHOWN)
     yield from ((*row, None) for row in newest.values_list("shop", "listing", "id"))
     subject = ("review__shop", "review__listing")
     trust = Window(
         RowNumber(),
-        partition_by=(*subject, "aspect", "sentiment"),
+        partition_by=[F(name) for name in (*subject, "aspect", "sentiment")],
         order_by=most_trusted_first("review__"),
     )
     yield from mentions.alias(place=trust).filter(place=1).values_list(*subject, "review", "aspect")

@@ -4,14 +4,17 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from rest_framework import serializers
 
 from reviews.aspects.kinds import Aspect
 from reviews.aspects.summarising import WHOLE_STARS, newest_first
 from reviews.models import Review
 
-_ORDERS = {"newest": newest_first(), "helpful": ("-helpful", "-is_verified", *newest_first())}
+_ORDERS = {
+    "newest": newest_first(),
+    "helpful": (F("helpful").desc(), F("is_verified").desc(), *newest_first()),
+}
 
 
 def code(member: Enum) -> str:

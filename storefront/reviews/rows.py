@@ -13,7 +13,6 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from core.compiled import Slot
 from core.locales import day, number
 from core.templatetags.formats import stars
 from reviews.models import Review
@@ -43,7 +42,8 @@ class ReviewRow(NamedTuple):
     back: str
 
 
-def with_fields(reviews: QuerySet[Review], reader: int | Slot, *more: str) -> QuerySet[Any, Any]:
+def with_fields(reviews: QuerySet[Review], reader: Any, *more: str) -> QuerySet[Any, Any]:
+    """`reader` is a user's id, or the slot for one."""
     vote = HelpfulMark.objects.filter(review=OuterRef("id"), user=reader)
     return reviews.annotate(has_voted=Exists(vote)).values_list(*_FIELDS, *more, named=True)
 
