@@ -15,12 +15,11 @@ from core.errors import RefusalError
 from core.money import store_currency
 from orders.handling import credits, deadlines, returns, steps
 from orders.handling.messages import LONGEST_MESSAGE, send_message
-from orders.models import Channel, NoAnswerNeeded, Part, Return
+from orders.models import Channel, Part, Return
 from orders.money.refunds import take_over_refund
+from orders.seller.answering import needs_no_answer
 from orders.seller.desk import Desk, changed
-from orders.seller.finding import unanswered
 from orders.showing import ShownCredit, ShownPart
-from orders.writing import order_write
 from shops.forms import Form, text_area
 
 Status = Part.Status
@@ -365,9 +364,7 @@ class Dismiss(Action):
         self.label = _("Needs no answer")
 
     def carry_out(self) -> str:
-        with order_write():
-            if waiting := unanswered().filter(part=self.part, id=self.cleaned_data["message"]):
-                NoAnswerNeeded.objects.create(message=waiting[0])
+        needs_no_answer(self.part, self.cleaned_data["message"])
         return _("That message no longer waits for an answer.")
 
 

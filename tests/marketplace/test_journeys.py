@@ -91,6 +91,7 @@ def test_the_storefront_is_accessible(visit):
     page.goto("/departments/")
     laptops = page.get_by_role("link", name="Laptops").get_attribute("href")
     others = ["/departments/", "/search/?q=zzqqxx", "/wishlist/", "/ranking/", "/missing/"]
+    others += ["/shops/northgate-tech/reviews/", "/shops/northgate-tech/grade/"]
     accounts = ["/accounts/login/", "/accounts/signup/"]
     assert faults_of(page, [*main_pages(page), *others, *accounts]) == []
     page.emulate_media(color_scheme="light")
@@ -106,11 +107,21 @@ def test_the_seller_area_and_the_account_are_accessible(visit):
     page.locator(".account-menu summary").click()
     assert faults(page, within=".account-menu") == []
     parts = ["", "products/new/", "uploads/", "prices/", "settings/profile/", "settings/delivery/"]
+    parts += ["inbox/", "inbox/trends/", "grade/"]
     assert faults_of(page, ["/accounts/email/", *(f"{SHOP}/{part}" for part in parts)]) == []
 
 
 def test_the_dashboard_is_accessible(visit):
-    parts = ["", "shops/", "listings/", "matches/", "categories/", "searches/"]
+    parts = [
+        "",
+        "shops/",
+        "listings/",
+        "matches/",
+        "categories/",
+        "searches/",
+        "reviews/",
+        "grades/",
+    ]
     assert faults_of(visit("admin"), [f"/dashboard/{part}" for part in parts]) == []
 
 
