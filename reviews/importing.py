@@ -180,7 +180,7 @@ def _store(batch: list[_Incoming], report: ReviewReport) -> None:
 def _insert(new: list[tuple[_Incoming, dict[str, Any]]]) -> list[Candidate]:
     users = customer_ids(name for review, _ in new if (name := review.values.get("customer")))
     fields = (*_IDENTITY, "status", "doubt", *_CONTENT, *Label._fields)
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (*_identity(review, users), *_standing(review), *_labelled(content))
         for review, content in new
     ]

@@ -79,7 +79,7 @@ def _is_own(review: Candidate, original: Candidate) -> bool:
 
 
 def _owners(wanted: Collection[int]) -> dict[int, Candidate]:
-    owners = {}
+    owners: dict[int, Candidate] = {}
     for batch in batches(sorted(wanted), _VALUES_PER_QUERY):
         ids = dict(Band.objects.filter(id__in=among(batch)).values_list("id", "review"))
         rows = Review.objects.filter(id__in=among(set(ids.values())))
