@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Array, Floats, Ints, Mask
 from reviews.grades.features import FEATURES, RATING, Feature, Record
 
 # The days are fixed in the calendar, so the cases and the verdict change monthly, not nightly.
@@ -47,7 +47,9 @@ def cases_of(record: Record, now: float) -> Cases:
     newest = min(now, ratings.times.max(initial=0))
     last = (newest - HORIZON_DAYS) // STEP_DAYS * STEP_DAYS
     none = np.empty(0)
-    found = [(none.astype(int), none, np.empty((0, len(FEATURES))), none, none)]
+    found: list[tuple[Array, ...]] = [
+        (none.astype(int), none, np.empty((0, len(FEATURES))), none, none)
+    ]
     for day in last - STEP_DAYS * np.arange(STEPS)[::-1]:
         stars, buyers = ratings.means(record.size, day, day + HORIZON_DAYS, newcomers=True)
         if (heard := buyers >= FEWEST_NEXT_BUYERS).any():

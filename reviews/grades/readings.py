@@ -39,6 +39,7 @@ def _offers(now: datetime) -> Offers:
     rows = (
         Offer.objects.public()
         .filter(in_stock=True)
+        .order_by("id")  # a sum's last digits depend on the order
         .values_list(
             *("id", "shop", "listing__product", "options", "condition"),
             *("price", "list_price", "manufactured"),

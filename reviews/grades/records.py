@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from math import nan
 
@@ -31,7 +31,7 @@ _ORDERS_READ = timedelta(days=1000)  # enough for the earliest case's record
 
 
 def read_record(now: datetime) -> Record:
-    cells: dict[Feature, array[float]] = defaultdict(partial(array, "d"))
+    cells: dict[Feature, array[float]] = defaultdict(lambda: array("d"))
     for feature, *fact in chain(_reviews(now), _remarks(now), _orders(), _shelves()):
         cells[feature].extend(fact)
     size = (Shop.objects.aggregate(last=Max("id"))["last"] or 0) + 1

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Array, Floats, Ints
 from reviews.grades.features import Feature
 
 DISCOUNT_DAYS = 30
@@ -52,5 +52,5 @@ def _rival_prices(offers: Offers) -> Floats:
     return np.exp(_share(sums, np.bincount(items)[items] - np.bincount(own)[own]))
 
 
-def _share(sums: Floats, counts: Ints) -> Floats:
+def _share(sums: Array, counts: Ints) -> Floats:
     return np.where(counts > 0, sums / counts.clip(min=1), np.nan)
