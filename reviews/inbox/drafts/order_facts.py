@@ -28,7 +28,7 @@ def whereabouts(part: Part) -> list[str]:
             if is_late(part)
             else _("It is expected by %(day)s.")
         )
-        sentences.append(fill(due, day=day(last_day)))
+        sentences.append(fill(due, day=day(last_day, "long")))
     return sentences
 
 
@@ -50,7 +50,7 @@ def returning(part: Part) -> list[str]:
         if is_in_return_period(part)
         else _("The return period for this order ended on %(day)s.")
     )
-    return [fill(sentence, day=day(last_day))]
+    return [fill(sentence, day=day(last_day, "long"))]
 
 
 def refunds(part: Part) -> list[str]:
@@ -81,14 +81,14 @@ def _progress(part: Part) -> str:
     if part.status == Status.SHIPPED and part.shipped:
         if part.is_pickup:
             return _("Your order is ready to collect.")
-        return fill(_("We sent your order on %(day)s."), day=day(part.shipped))
+        return fill(_("We sent your order on %(day)s."), day=day(part.shipped, "long"))
     if part.status == Status.DELIVERED and part.delivered:
         sentence = (
             _("Our records show that your order was collected on %(day)s.")
             if part.is_pickup
             else _("Our records show that your order was delivered on %(day)s.")
         )
-        return fill(sentence, day=day(part.delivered))
+        return fill(sentence, day=day(part.delivered, "long"))
     if part.status == Status.REFUSED:
         return _("Our records show that the parcel was refused or not collected.")
     return _("Your order has been cancelled.")

@@ -39,18 +39,18 @@ def test_the_answer_about_a_parcel_follows_the_order(seller):
     assert "has not been sent yet. It is expected by" in draft(seller)
     assert "sorry" not in draft(seller)
     ship(part, SHOP, Tracking("Swift", "ZX81", "https://swift.invalid/ZX81"))
-    assert f"We sent your order on {day(part.shipped)}. The carrier is Swift." in draft(seller)
+    assert f"We sent your order on {day(part.shipped, 'long')}. The carrier is Swift." in draft(seller)
     assert "number is ZX81. You can follow it here: https://swift.invalid/ZX81\n" in draft(seller)
     with clock_set_to(timezone.now() + timedelta(7)):
         assert "sorry for the delay" in draft(seller)
         deliver(part, SHOP)
-        assert f"was delivered on {day(part.delivered)}" in draft(seller)
+        assert f"was delivered on {day(part.delivered, 'long')}" in draft(seller)
         assert "delay" not in draft(seller)
 
 
 def test_the_answer_about_a_fault_follows_the_return_and_promises_no_refund(seller):
     part = seller.asked("One mug is cracked. I want my money back.", part=delivered())
-    last_day = day(timezone.localdate() + timedelta(14))
+    last_day = day(timezone.localdate() + timedelta(14), "long")
     assert "damage or fault" in draft(seller)
     assert f"ask for a return on your order's page until {last_day}" in draft(seller)
     with clock_set_to(timezone.now() + timedelta(15)):
