@@ -42,9 +42,9 @@ def measure() -> Iterator[Figure]:
             about = f"{name}, {100 * rise:.0f} points more negative"
             shares = len(found) / len(turned), len(found_by_peer) / len(turned)
             yield Figure(f"{about}: found in 60 days", shares[0], _PEER, shares[1], is_judged=False)
-            days = float(np.median(found)), float(np.median(found_by_peer))
+            waits = float(np.median(found)), float(np.median(found_by_peer))
             yield Figure(
-                f"{about}: median days, if found", days[0], _PEER, days[1], is_judged=False
+                f"{about}: median days, if found", waits[0], _PEER, waits[1], is_judged=False
             )
 
 

@@ -73,7 +73,7 @@ def put_back(item: Item) -> None:
     if isinstance(item, MessageItem):
         needs_an_answer(item.part, item.message.id)
     else:
-        SetAside.objects.filter(review=item.key).delete()
+        SetAside.objects.filter(review=int(item.key)).delete()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Which reviews and messages are in a shop's inbox, which of them wait, and in what order."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
@@ -46,10 +47,17 @@ def published_reviews(shop: Shop) -> QuerySet[Review]:
     return Review.objects.published().filter(shop=shop).alias(latest=Coalesce("edited", "time"))
 
 
+def changed_since(moment: datetime) -> Q:
+    """On `published_reviews`, as its index words it."""
+    return Q(latest__gt=moment)
+
+
 def review_waits() -> Q:
     """On `published_reviews`. Bare good stars wait for nothing, and nor does an old review."""
     is_bare_praise = Q(sentiment=Sentiment.POSITIVE, title="", text="")
-    return Q(latest__gt=timezone.now() - WAITS_FOR) & _lacks_reply() & ~is_bare_praise & ~is_aside()
+    return (
+        changed_since(timezone.now() - WAITS_FOR) & _lacks_reply() & ~is_bare_praise & ~is_aside()
+    )
 
 
 def last_messages(shop: Shop) -> QuerySet[Message]:

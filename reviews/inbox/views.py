@@ -1,5 +1,7 @@
 """A shop's inbox, for its owners and staff."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -41,7 +43,8 @@ _KINDS = {
 @require_safe
 def inbox(request: HttpRequest, shop: Shop) -> HttpResponse:
     filters = _filters(request)
-    page = Paginator(Found(shop, filters), PAGE_SIZE).get_page(request.GET.get("page"))
+    found: Any = Found(shop, filters)  # it has all that a paginator uses
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     alerts = open_alerts(shop)
     context = {
         "shop": shop,

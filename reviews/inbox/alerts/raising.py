@@ -13,7 +13,7 @@ from core.locales import in_store_language
 from core.sentences import fill
 from reviews.inbox.alerts.showing import QUIET_FOR, evidence, open_alerts
 from reviews.inbox.alerts.turning import MOST_NEEDED, RECENT_DAYS, WINDOWS, aspect_behind, find_turn
-from reviews.inbox.finding import published_reviews
+from reviews.inbox.finding import changed_since, published_reviews
 from reviews.models import Mention, Review
 from reviews.models.inbox import Alert
 from shops.mail import tell_owners
@@ -41,7 +41,7 @@ def review_alerts(shop: Shop) -> None:
 
 def _suspects(shop: Shop, now: datetime) -> set[int]:
     def displeased(since: datetime) -> QuerySet[Review]:
-        reviews = published_reviews(shop).filter(latest__gt=since, time__gt=since)
+        reviews = published_reviews(shop).filter(changed_since(since), time__gt=since)
         return reviews.filter(sentiment__lt=Review.Sentiment.POSITIVE, listing__isnull=False)
 
     counted = displeased(now - RECENT_DAYS * _DAY).values("listing").annotate(count=Count("id"))

@@ -75,4 +75,4 @@ def _log_choose(count: int, taken: Ints) -> Floats:
 
 @cache
 def _log_factorials() -> Floats:
-    return np.log(np.arange(MOST_NEEDED + 1).clip(min=1)).cumsum()
+    return np.asarray(np.log(np.arange(MOST_NEEDED + 1).clip(min=1)).cumsum())

@@ -78,6 +78,8 @@ def _count(reviews: ReviewQuerySet, starts: list[datetime]) -> Tally:
     blamed: defaultdict[int | None, dict[int, list[int]]] = defaultdict(dict)
     rows = reviews.order_by("-time", "-id").values_list("id", "listing", "time", "sentiment")
     for id_, listing, written, sentiment in rows.iterator():
+        assert written
+        assert sentiment is not None
         at = bisect_right(starts, written) - 1
         overall[at][sentiment] += 1
         complains = sentiment == _NEGATIVE

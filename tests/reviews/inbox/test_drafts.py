@@ -39,7 +39,9 @@ def test_the_answer_about_a_parcel_follows_the_order(seller):
     assert "has not been sent yet. It is expected by" in draft(seller)
     assert "sorry" not in draft(seller)
     ship(part, SHOP, Tracking("Swift", "ZX81", "https://swift.invalid/ZX81"))
-    assert f"We sent your order on {day(part.shipped, 'long')}. The carrier is Swift." in draft(seller)
+    assert f"We sent your order on {day(part.shipped, 'long')}. The carrier is Swift." in draft(
+        seller
+    )
     assert "number is ZX81. You can follow it here: https://swift.invalid/ZX81\n" in draft(seller)
     with clock_set_to(timezone.now() + timedelta(7)):
         assert "sorry for the delay" in draft(seller)
