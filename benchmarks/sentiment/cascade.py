@@ -1,7 +1,9 @@
 """The cascade on the whole test splits of the Amazon and clothing reviews, beside three peers."""
 
+import multiprocessing
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
 import pandas as pd
@@ -10,7 +12,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from benchmarks.figures import Figure
 from benchmarks.isolation import in_store
 from benchmarks.sentiment import peers
-from benchmarks.sentiment.stores import DATA_SETS, with_no_own_reviews, with_own_reviews
+from benchmarks.sentiment.stores import DATA_SETS, Trained, with_no_own_reviews, with_own_reviews
 from reviews.sentiment.classifier import full_text, star_classes
 
 _STOCK = "the stock pipeline"
@@ -41,8 +43,19 @@ class _Tally(NamedTuple):
 
 def measure() -> Iterator[Figure]:
     tallies = []
-    for name in DATA_SETS:
-        figures, tally = _measure(name)
+    reviews = {name: reviews_of() for name, (reviews_of, _) in DATA_SETS.items()}
+    # The stock pipeline takes longer than all the rest, so it works alongside.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as alongside:
+        stock = {
+            name: alongside.submit(peers.stock_pipeline, _test_texts(reviews[name]))
+            for name in reviews
+        }
+        ours = {
+            name: (in_store(with_own_reviews, name), in_store(with_no_own_reviews, name))
+            for name in reviews
+        }
+    for name in reviews:
+        figures, tally = _compare(name, reviews[name], *ours[name], *stock[name].result())
         tallies.append(tally)
         yield from figures
     both = _Tally(*map(sum, zip(*tallies, strict=True)))
@@ -57,25 +70,33 @@ def measure() -> Iterator[Figure]:
     yield _speed("Reviews per CPU second, on both", both, is_judged=True)
 
 
-def _measure(name: str) -> tuple[list[Figure], _Tally]:
-    reviews = DATA_SETS[name][0]()
+def _test_texts(reviews: pd.DataFrame) -> list[str]:
+    test = reviews[reviews.split == "test"]
+    return list(map(full_text, test.title, test.text))
+
+
+def _compare(
+    name: str,
+    reviews: pd.DataFrame,
+    trained: Trained,
+    cold_answers: list[str],
+    stock_answers: list[str],
+    stock_seconds: float,
+) -> tuple[list[Figure], _Tally]:
     classes = pd.Series(peers.NAMES[star_classes(reviews.rating.to_numpy(float))], reviews.index)
     test = reviews[reviews.split == "test"]
-    texts = list(map(full_text, test.title, test.text))
 
     def marks(method: str, answers: Sequence[str]) -> _Marks:
         return _shown(f"{name}, {method}", list(classes[test.index]), answers)
 
-    trained = in_store(with_own_reviews, name)
     cascade, svm = marks("the cascade", trained.by_cascade), marks("its SVM", trained.by_svm)
-    cold = marks("with no own reviews", in_store(with_no_own_reviews, name))
+    cold = marks("with no own reviews", cold_answers)
     commonest = classes[reviews.split == "train"].mode()[0]
     others = {
         "its SVM alone": svm,
         "the majority class": marks("the majority class", [commonest] * len(test)),
-        "VADER": marks("VADER", peers.vader(texts)),
+        "VADER": marks("VADER", peers.vader(_test_texts(reviews))),
     }
-    stock_answers, stock_seconds = peers.stock_pipeline(texts)
     stock, targets = marks(_STOCK, stock_answers), _TARGETS[name]
     tally = _Tally(len(test), cascade.errors, stock.errors, trained.cpu_seconds, stock_seconds)
 
