@@ -9,17 +9,17 @@ from core.arrays import Floats, Ints, Mask
 from reviews.sentiment.classifier import Classifier
 
 # The classes' shares in a store with no reviews, and how many reviews that guess is worth.
-_USUAL_SHARES = np.array([0.1, 0.1, 0.8])
+_USUAL_SHARES = np.array([0.09, 0.09, 0.82])
 _GUESS_WEIGHT = 200
 # Below 1, which gives the rare classes a fairer hearing.
-_SHARES_POWER = 0.85
+_SHARES_POWER = 0.8
 # The two read the same words, so together they count for less than twice.
-_SVM_WEIGHT = 0.5
-_TRANSFORMER_DISCOUNT = 0.3
+_SVM_WEIGHT = 0.4
+_TRANSFORMER_DISCOUNT = 0.2
 # The SVM earns trust by the examples that it has seen outside its commonest class.
 _EXAMPLES_TO_BE_SURE = 300
 _EXAMPLES_FOR_FULL_WEIGHT = 1000
-_DOUBT_PER_ROOT_OF_EXAMPLES = 0.004
+_DOUBT_PER_EXAMPLE = 1 / 15_000
 _MOST_DOUBT = 0.25
 _LEAST_KNOWN_SHARE = 0.7
 _FLOOR = 1e-4
@@ -29,7 +29,7 @@ def are_sure(classifier: Classifier, texts: Sequence[str], chances: Floats) -> M
     examples = _rare_examples(classifier.class_counts)
     if examples < _EXAMPLES_TO_BE_SURE:
         return np.zeros(len(texts), bool)
-    allowed_doubt = min(_MOST_DOUBT, _DOUBT_PER_ROOT_OF_EXAMPLES * examples**0.5)
+    allowed_doubt = min(_MOST_DOUBT, _DOUBT_PER_EXAMPLE * examples)
     # Of words that it has never seen, it would only repeat that most reviews are positive.
     known = np.array([classifier.known_share(text) for text in texts])
     return np.asarray((chances.max(1) >= 1 - allowed_doubt) & (known >= _LEAST_KNOWN_SHARE))
