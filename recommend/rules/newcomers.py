@@ -82,8 +82,9 @@ def _ages(base: Base, today: date) -> Ages:
 
 @lru_cache(maxsize=1)
 def _established(base: Base, shelf: Shelf, recommender: Recommender) -> Mask:
-    products = shelf.shops.counts(shelf.listed_ids, 1)
     shops = stockists_of(base, shelf).cheapest[: len(recommender.trend)]
+    # Offers and products are read apart, so a shop can have an offer and no listed product.
+    products = shelf.shops.counts(shelf.listed_ids, int(shops.max(initial=0)) + 1)
     interest = np.bincount(shops, recommender.trend[: len(shops)], len(products)).astype(float)
     interest[0] = 0
     shares = np.maximum(products / max(products.sum(), 1), interest / (interest.sum() or 1))
