@@ -39,7 +39,9 @@ class SentimentTrainer(Trainer[SentimentSettings]):
     settings_type = SentimentSettings
 
     def __init__(self) -> None:
-        starred = Review.objects.published().exclude(rating=None).exclude(title="", text="")
+        # Its readings reach the shops' grades, so someone who bought nothing must not teach it.
+        trusted = Review.objects.published().exclude(is_written_here=True, is_verified=False)
+        starred = trusted.exclude(rating=None).exclude(title="", text="")
         newest_first = starred.order_by(F("time").desc(nulls_last=True), "-id")
         rows = list(newest_first.values_list("rating", "title", "text")[:_NEWEST_REVIEWS])[::-1]
         if not rows:

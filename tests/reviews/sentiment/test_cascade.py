@@ -13,6 +13,7 @@ from reviews.sentiment.transformer_client import TransformerClient, TransformerE
 from runs.lifecycle import carry_out
 from runs.models import ModelRun
 from runs.training import Trigger, queue_training
+from tests.reviewers import Person
 from tests.reviews.sentiment.examples import PHRASES, sentiments, starless, starred
 
 FRENCH = "Vraiment horrible"
@@ -173,3 +174,19 @@ def test_polarity_is_the_mean_of_the_stars_and_the_text(store):
     review = Review.objects.get(rating=4)
     assert review.sentiment == Review.Sentiment.POSITIVE
     assert review.polarity == pytest.approx((0.5 - 1) / 2, abs=0.06)
+
+
+def test_only_buyers_and_the_operators_files_teach_the_svm(store):
+    store.load("reviews", starred(60))
+    buyer = Person()
+    buyer.receive("a/1")
+    written = Review.objects.filter(id=buyer.review("a/1", 5, "Superb quality")["id"])
+
+    def after_the_night():
+        return store.train("sentiment").data_size["reviews"], written.get().polarity
+
+    before = after_the_night()
+    assert before[0] == 61
+    for _ in range(10):
+        assert Person().review("a/2", 1, "Superb quality")["status"] == "published"
+    assert after_the_night() == before
