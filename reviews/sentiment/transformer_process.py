@@ -15,7 +15,9 @@ _SECONDS_TO_ANSWER = 15 * 60
 
 def serve(name: str) -> None:
     os.nice(5)  # pages come first
-    answers, sys.stdout = sys.stdout, sys.stderr  # a library's print would garble the answers
+    # Whatever a library prints, from Python or from C, would garble the answers.
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
     def say(**answer: Any) -> None:
         signal.alarm(0)

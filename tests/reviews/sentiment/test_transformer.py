@@ -67,6 +67,8 @@ def test_the_train_command_gives_a_folders_answers(
 ):
     settings.SENTIMENT_MODEL = str(star_model.resolve())
     monkeypatch.setenv("MARKETPLACE_SENTIMENT_MODEL", str(star_model))
+    for library in ("MKL", "ONEDNN"):  # these then print past Python's sys.stdout
+        monkeypatch.setenv(f"{library}_VERBOSE", "1")
     store.load("reviews", starless(*WORDS, "very long, 很长 😀 " * 3000))
     store.run("train", "sentiment")
     *short, long = sentiments(store)
