@@ -11,7 +11,7 @@ from orders.waking import queue_once
 from reviews.aspects.kinds import Aspect
 from reviews.inbox.lateness import last_patient_day
 from reviews.inbox.threads import run_ending_at, words_of
-from reviews.inbox.topics import ABOUT_THE_PARCEL, COMPLAINTS, Topic, topics_of
+from reviews.inbox.topics import ABOUT_THE_PARCEL, COMPLAINTS, Topic, is_only_thanks, topics_of
 from reviews.models import Review
 from reviews.models.inbox import MessageReading
 from runs.jobs import JobKind
@@ -63,7 +63,7 @@ def read_messages() -> int:
         readings.append(
             MessageReading(
                 message=message,
-                sentiment=_sentiment(topics, remarks, likelihoods),
+                sentiment=_sentiment(text, topics, remarks, likelihoods),
                 aspects=sum(1 << each for each in aspects),
                 unhappy_after=last_patient_day(message.part) if is_waiting_for_it else None,
             )
@@ -71,7 +71,9 @@ def read_messages() -> int:
     return len(MessageReading.objects.bulk_create(readings, ignore_conflicts=True))
 
 
-def _sentiment(topics: frozenset[Topic], remarks: list[int], chances: Floats) -> Sentiment:
+def _sentiment(
+    text: str, topics: frozenset[Topic], remarks: list[int], chances: Floats
+) -> Sentiment:
     """With no classifier the chances are NaN, which is sure of nothing."""
     if topics & COMPLAINTS or Sentiment.NEGATIVE in remarks:
         return Sentiment.NEGATIVE
@@ -79,8 +81,11 @@ def _sentiment(topics: frozenset[Topic], remarks: list[int], chances: Floats) ->
         return Sentiment.NEUTRAL
     if chances[Sentiment.NEGATIVE] >= _SURE_OF_COMPLAINT:
         return Sentiment.NEGATIVE
-    is_praise = Sentiment.POSITIVE in remarks or chances[Sentiment.POSITIVE] >= _SURE_OF_PRAISE
-    if (is_praise or Topic.THANKS in topics) and Topic.QUESTION not in topics:
+    # Without a kind word, a sure classifier may only be repeating that most reviews are good.
+    is_grateful = Topic.THANKS in topics and (
+        is_only_thanks(text) or chances[Sentiment.POSITIVE] >= _SURE_OF_PRAISE
+    )
+    if (is_grateful or Sentiment.POSITIVE in remarks) and Topic.QUESTION not in topics:
         return Sentiment.POSITIVE
     return Sentiment.NEUTRAL
 

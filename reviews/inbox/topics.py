@@ -9,6 +9,7 @@ _LONGEST_TEXT = 8000
 class Topic(Enum):
     WHERE = auto()
     NOT_RECEIVED = auto()
+    STILL_OWED = auto()  # a refund or a replacement has not come
     FAULTY = auto()
     WRONG_ITEM = auto()
     CANCEL = auto()
@@ -21,11 +22,17 @@ class Topic(Enum):
     QUESTION = auto()  # or anything else that makes it more than thanks
 
 
-COMPLAINTS = frozenset({Topic.NOT_RECEIVED, Topic.FAULTY, Topic.WRONG_ITEM, Topic.ANGER})
+COMPLAINTS = frozenset(
+    {Topic.NOT_RECEIVED, Topic.STILL_OWED, Topic.FAULTY, Topic.WRONG_ITEM, Topic.ANGER}
+)
 ABOUT_THE_PARCEL = frozenset({Topic.WHERE, Topic.NOT_RECEIVED})
 
 _PARCEL = r"(?:order|parcel|package|delivery|shipment|items?|goods|it)"
 _NOT = r"(?:not|never|(?:has|have|did|does|is|was|wo)n'?t)"
+_OWED = r"(?:refund|money|replacement)"
+_SOME = r"(?:a |an |any |the |my )?"
+# Not as in "does not come close", or "did not come with a lid".
+_CAME = r"c[ao]me(?=$|[.,;!?]| (?:yet|today|and|so|but|at all|on time|in the (?:post|mail))\b)"
 # Whole words in English. Arabic joins articles and pronouns to its words, so those match inside.
 _PATTERNS = {
     Topic.WHERE: (
@@ -39,15 +46,22 @@ _PATTERNS = {
         r"|تتبع|تاخر|تاخير",
     ),
     Topic.NOT_RECEIVED: (
-        rf"{_NOT} (?:yet |been |even )?(?:arrived?|c[ao]me(?! with)|delivered|here"
-        r"|received?(?! (?:a |an |any |the |my )?(?:tracking|invoice|receipt|e-?mail|confirm))"
-        rf"|(?:turned|showed|shown) up|got (?:my |the )?{_PARCEL})|no sign of"
-        rf"|nothing (?:has )?(?:arrived|came)|{_PARCEL} (?:is |got |seems )?lost",
+        rf"{_NOT} (?:yet |been |even )?(?:arrived?|{_CAME}|delivered|here"
+        rf"|received?(?! {_SOME}(?:tracking|invoice|receipt|e-?mail|confirm|reply|answer|respons"
+        rf"|communicat))|(?:turned|showed|shown) up|got (?:my |the )?{_PARCEL})|no sign of"
+        rf"|nothing (?:has )?(?:arrived|came)|{_PARCEL} (?:is|was|got|seems|has been) lost",
         r"لم [يت]صل|لم استلم|ما وصل",
+    ),
+    Topic.STILL_OWED: (
+        rf"(?:{_NOT} (?:yet |even )?(?:received?|got|had)|no sign of) {_SOME}{_OWED}"
+        rf"|(?:my|the) {_OWED} (?:has |is |did |still ){{0,2}}{_NOT} (?:yet |been )?"
+        rf"(?:arrived?|{_CAME}|here|received|(?:turned|showed|shown) up)",
+        r"(?:لم [يت]صل|لم استلم|ما وصل)\w* (?:مبلغ )?(?:ال)?(?:استرداد|اموالي|نقودي|فلوسي)",
     ),
     Topic.FAULTY: (
         r"broken?|damaged?|cracked|chipped|smashed|shattered|dented|scratched|torn|ripped|faulty"
         r"|defective|leak(?:s|ing|ed)|expired|mou?ldy|rotten|stale|fell apart|dead on arrival"
+        r"|an? (?:scratch|dent|crack|chip|hole|tear|stain)"
         rf"|stopped \w+ing|{_NOT} (?:work(?:ing)?|charg(?:e|ing)|(?:turn|switch|power) on)",
         r"مكسور|انكسر|تالف|معيب|معطل|تعطل|خربان|لا [يت]عمل|منتهي الصلاحي|منتهيه الصلاحي",
     ),
@@ -89,16 +103,33 @@ _DENIED = re.compile(
     rf"\b(?:no|{_NOT}|nothing|without|don'?t|no need)"
     r"(?: (?:was|is|got|get|any|a|an|to|want|need|at all|been)){0,2} $"
 )
+_PLEASANTRIES = re.compile(
+    r"a|again|all|and|arrived|best|came|everything|fine|for|good|got|hello|help|hi|i|is|it|lot"
+    r"|many|much|ok|okay|order|parcel|received|regards|safely|so|that|the|today|very|was|you|your"
+    r"|جزيلا|لكم?|وصل(?:ني)?|الطلب"
+)
+_SIGNATURE = re.compile(r"[,.!،] \w+$")
 _PLAIN_LETTERS = str.maketrans("’أإآىة", "'ااايه", "ـًٌٍَُِّْ")
 
 
 def topics_of(text: str) -> frozenset[Topic]:
-    plain = " ".join(text[-_LONGEST_TEXT:].lower().translate(_PLAIN_LETTERS).split())
-    return frozenset(
+    plain = _plain(text)
+    topics = frozenset(
         topic
         for topic, finder in _FINDERS.items()
         if any(not _is_denied(topic, plain, each.start()) for each in finder.finditer(plain))
     )
+    return topics - {Topic.NOT_RECEIVED} if Topic.STILL_OWED in topics else topics
+
+
+def is_only_thanks(text: str) -> bool:
+    """Polite people end complaints and requests with thanks too."""
+    words = re.findall(r"\w+", _SIGNATURE.sub("", _plain(text)))
+    return all(_PLEASANTRIES.fullmatch(e) or _FINDERS[Topic.THANKS].search(e) for e in words)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text[-_LONGEST_TEXT:].lower().translate(_PLAIN_LETTERS).split())
 
 
 def _is_denied(topic: Topic, text: str, start: int) -> bool:

@@ -9,10 +9,12 @@ from orders.models import Part, Return
 from reviews.aspects.kinds import Aspect
 from reviews.inbox.drafts.order_facts import is_late, refunds, returning, whereabouts
 from reviews.inbox.drafts.to_reviews import BLAMED, REPORTED
-from reviews.inbox.topics import ABOUT_THE_PARCEL, Topic
+from reviews.inbox.topics import Topic
 from reviews.models import Review
 
 Sentiment, Status = Review.Sentiment, Part.Status
+
+_FAULTS = frozenset({Topic.FAULTY, Topic.WRONG_ITEM})
 
 
 def draft_for_message(
@@ -27,7 +29,8 @@ def draft_for_message(
     else:
         answers = _answers(part, topics)
         body = [_("Thank you for your message.")]
-        if sentiment == Sentiment.NEGATIVE and not is_late(part):  # a delay has its own apology
+        # A delay has its own apology.
+        if sentiment == Sentiment.NEGATIVE and (topics & _FAULTS or not is_late(part)):
             body.append(_apology(aspects, topics))
         body += answers or _standing(part)
         if not answers and sentiment == Sentiment.NEGATIVE:
@@ -38,8 +41,6 @@ def draft_for_message(
 
 
 def _apology(aspects: Collection[Aspect], topics: frozenset[Topic]) -> str:
-    if Topic.REFUND in topics:  # which may be what has not arrived
-        topics -= {Topic.NOT_RECEIVED}
     fitting = [REPORTED[each] for each in REPORTED if each in topics]
     if not topics - {Topic.ANGER, Topic.THANKS, Topic.QUESTION}:
         fitting += [BLAMED[each] for each in aspects]
@@ -55,10 +56,13 @@ def _answers(part: Part, topics: frozenset[Topic]) -> list[str]:
     sentences: list[str] = []
     is_delivered = part.status == Status.DELIVERED
     is_unsent = part.status in Part.BEFORE_DISPATCH
-    is_faulty = bool(topics & {Topic.FAULTY, Topic.WRONG_ITEM})
+    is_faulty = bool(topics & _FAULTS)
     wants_out = bool(topics & {Topic.CANCEL, Topic.RETURN, Topic.REFUND})
-    # "Any news of my refund?" and "my refund has not arrived" are not about the parcel.
-    seeks_parcel = bool(topics & ABOUT_THE_PARCEL) and not (is_delivered and wants_out)
+    # "Any news of my refund?" is not about the parcel.
+    seeks_parcel = Topic.NOT_RECEIVED in topics or (
+        Topic.WHERE in topics and not (is_delivered and wants_out)
+    )
+    seeks_refund = Topic.REFUND in topics and bool(topics & {Topic.WHERE, Topic.STILL_OWED})
 
     if seeks_parcel or is_late(part) or (wants_out and not is_delivered):
         sentences += whereabouts(part)
@@ -66,7 +70,7 @@ def _answers(part: Part, topics: frozenset[Topic]) -> list[str]:
         sentences.append(_("If you do not have it, could a neighbour have taken it in?"))
     if is_faulty and not is_unsent:
         sentences.append(_("Could you tell us which item it is, and what is wrong with it?"))
-    if Topic.REFUND in topics and topics & ABOUT_THE_PARCEL and is_delivered:
+    if seeks_refund and is_delivered and not seeks_parcel:
         sentences += refunds(part) or [_("No refund has been recorded for this order so far.")]
     if is_faulty or wants_out:
         sentences += returning(part)

@@ -75,6 +75,47 @@ def test_asking_after_a_refund_is_not_asking_after_the_parcel(seller):
     assert "delivered" not in draft(seller)
 
 
+def test_asking_for_a_refund_of_a_missing_parcel_is_asking_after_the_parcel(seller):
+    seller.asked("My parcel never arrived and I want a refund", part=delivered())
+    assert "has not reached you. Our records show that your order was delivered" in draft(seller)
+    assert "refund" not in draft(seller)
+
+
+def test_a_late_order_that_came_broken_gets_both_apologies(seller):
+    ship(seller.asked("It came broken."), SHOP, Tracking())
+    with clock_set_to(timezone.now() + timedelta(7)):
+        assert "damage or fault" in draft(seller)
+        assert "sorry for the delay" in draft(seller)
+
+
+@pytest.mark.parametrize(
+    ("text", "sentiment"),
+    [
+        ("Got it, thank you so much! Ann", "positive"),
+        ("شكرا جزيلا لكم", "positive"),
+        ("Excellent quality, my daughter uses it daily", "positive"),
+        ("I ordered red and you sent blue. Thanks, Ann", "neutral"),
+        ("I'd like it gift wrapped, thanks", "neutral"),
+        ("My son would love it before Friday", "neutral"),
+        ("Not so great", "neutral"),
+        ("Thanks, it is empty", "neutral"),
+        ("العلبة فارغة، شكرا", "neutral"),
+        ("There's a hole in the sleeve, thanks", "negative"),
+    ],
+)
+def test_a_polite_word_does_not_make_a_message_praise(seller, text, sentiment):
+    seller.asked(text, part=delivered())
+    seller.wait_a_minute()
+    assert seller.items()[0]["sentiment"] == sentiment
+
+
+def test_a_store_of_good_reviews_takes_no_unknown_words_for_praise(seller):
+    seller.reviewed(*[(5, "Love it", 99)] * 100, *[(1, "Bad", 99)] * 3, *[(5, "Fine", 99)] * 100)
+    seller.operator.train("sentiment")
+    seller.asked("Le colis est vide", part=delivered())
+    assert "kind message" not in draft(seller)
+
+
 def test_a_cancelled_cash_order_is_owed_no_refund(seller):
     part = seller.asked("Please cancel this", part=order({"mugs/mug": 1}).parts.get())
     assert "you can cancel it on your order's page" in draft(seller)
@@ -89,6 +130,10 @@ def test_a_cancelled_cash_order_is_owed_no_refund(seller):
         (5, "Fast delivery. My old mug was broken.", "delivery went well", "damage"),
         (1, "The delivery was very slow.", "trouble with the delivery", "return"),
         (1, "It arrived cracked.", "within 14 days of delivery", "refund"),
+        (1, "I sent it back and never received my refund.", "sorry", "not reached you"),
+        (1, "The stain does not come out, and it lost its shape.", "sorry", "not reached you"),
+        (1, "I wrote twice and have not received any reply.", "sorry", "not reached you"),
+        (1, "It never came.", "not reached you", "return"),
         (3, "A mug.", "anything better", "sorry"),
         (1, "", "disappointed", "glad"),
     ],
@@ -135,6 +180,9 @@ def test_a_draft_is_in_the_shoppers_language_not_the_sellers(seller):
         ("Thanks, but it is blue", "THANKS QUESTION"),
         ("I haven't received a tracking number", "WHERE"),
         ("No refund yet", "REFUND"),
+        ("The refund still hasn't arrived", "STILL_OWED REFUND"),
+        ("لم يصلني مبلغ الاسترداد", "STILL_OWED REFUND"),
+        ("It came without a scratch", ""),
         ("My e-mail address has changed", ""),
         ("أين طلبي؟", "WHERE QUESTION"),
         ("وصل مكسورًا وأريد الإرجاع", "FAULTY RETURN"),
