@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from catalog.importing.importer import after_import
 from orders.models import OrderEvent
+from reviews.writing.relisting import follow_relistings
 from reviews.writing.staff import hold_staff_reviews, note_joining
 from reviews.writing.twins import settle_merges
 from reviews.writing.verifying import follow_delivery, unverify_insider
@@ -13,7 +14,7 @@ from runs.schedule import on_tick
 from shops.models import Membership
 
 _MERGES_SEEN = "reviews.merges-seen"
-_STAFF_SEEN = "reviews.staff-seen"
+_LISTINGS_SEEN = "reviews.listings-seen"
 # A merge's time is taken before it commits.
 _OVERLAP = timedelta(minutes=2)
 
@@ -25,10 +26,11 @@ def follow_merges() -> None:
     cache.set(_MERGES_SEEN, now - _OVERLAP, None)
 
 
-def follow_rivalries() -> None:
-    """Hourly, since any new listing can make two shops rivals."""
-    if cache.add(_STAFF_SEEN, True, 3600):
+def follow_listings() -> None:
+    """Hourly, since any new listing can make two shops rivals, or succeed a hidden one."""
+    if cache.add(_LISTINGS_SEEN, True, 3600):
         hold_staff_reviews()
+        follow_relistings()
 
 
 def _order_event_saved(instance: OrderEvent, created: bool, **_signal: object) -> None:
@@ -47,4 +49,4 @@ def register() -> None:
     post_save.connect(_member_saved, Membership)
     after_import(lambda progress: follow_merges())
     on_tick(follow_merges)
-    on_tick(follow_rivalries)
+    on_tick(follow_listings)
