@@ -30,12 +30,17 @@ from reviews.writing.verifying import verify
 
 _CONTENT: dict[str, Any] = {"rating": None, "title": "", "text": "", "time": None}
 _IDENTITY = ("key", "shop", "listing", "user", "external_id", "source")
-_TEXT_HEADINGS = ("review", "review text", "body", "comment", "comment text", "message", "content")
+_TEXT_HEADINGS = (
+    *("review", "review text", "body", "comment", "comment text", "message", "content"),
+    *("review body", "review content", "comment content"),
+)
+_TIME_HEADINGS = ("timestamp", "date", "created at", "created time", "review date", "comment date")
 _OUT_OF_FIVE = re.compile(r"\s*(?:(?:/|out of)\s*5)?\s*(?:stars?)?$", re.IGNORECASE)
 _STANDINGS = {
     word: standing
     for standing, words in {
-        (Review.Status.HELD, Review.Doubt.IMPORTED): "held pending unpublished unapproved",
+        (Review.Status.PUBLISHED, ""): "published publish approved active visible public live "
+        "enabled ok yes true 1",
         (Review.Status.REMOVED, ""): "removed replaced rejected spam trash hidden deleted",
     }.items()
     for word in words.split()
@@ -86,16 +91,17 @@ def import_reviews(file: IO[bytes], progress: Progress = silent) -> ReviewReport
     """A review with a known id is updated. One without an id is known by its content."""
     columns = [
         *subject_columns(sku_required=False),
-        Column("rating", _Stars(), ("stars",)),
+        Column("rating", _Stars(), ("stars", "star rating", "review rating")),
         Column("text", Text(50_000, multiline=True), _TEXT_HEADINGS),
-        Column("title", Text(500), ("review title",)),
+        Column("title", Text(500), ("review title", "headline")),
         Column("id", Code(200), ("review id", "comment id")),
         customer_column(required=False),
-        Column("time", Moment(), ("timestamp", "date", "created at", "created time")),
+        Column("time", Moment(), _TIME_HEADINGS),
         Column("source", Text(200), ("platform", "network")),
-        Column("status", Text(200), is_lenient=True),
+        Column("status", Text(200), ("review status", "approved", "comment approved")),
     ]
-    table = open_table(file, columns, LIMITS)
+    unread: list[str] = []
+    table = open_table(file, columns, LIMITS, extra=unread.append)
     report = ReviewReport()
     if "sku" not in table.names:
         if "source" not in table.names or "rating" in table.names:
@@ -120,6 +126,13 @@ def import_reviews(file: IO[bytes], progress: Progress = silent) -> ReviewReport
             f"Held as copies of other reviews: {report.held:,}. They count for nothing until you "
             "publish them in the dashboard, under Reviews."
         )
+    if report.unpublished:
+        report.notes.append(
+            f"Not published, because of their status: {report.unpublished:,}. They are in the "
+            "dashboard, under Reviews."
+        )
+    if names := [repr(name) for name in unread if name != "sentiment"]:  # as the export has
+        report.notes.append(f"Columns not read: {', '.join(names[:20])}.")
     return report
 
 
@@ -208,8 +221,9 @@ def _labelled(content: dict[str, Any]) -> tuple[Any, ...]:
 
 
 def _standing(review: _Incoming) -> tuple[int, str]:
-    word = review.values.get("status")
-    status, doubt = (word and _STANDINGS.get(plain_name(word))) or (Review.Status.PUBLISHED, "")
+    """Systems have many words for "not approved", so an unknown one waits for the operator."""
+    word = plain_name(review.values.get("status") or "published")
+    status, doubt = _STANDINGS.get(word, (Review.Status.HELD, Review.Doubt.IMPORTED))
     return int(status), str(doubt)
 
 

@@ -80,3 +80,22 @@ def test_comments_from_elsewhere_need_no_stars_and_are_never_verified(kettle, op
 def test_a_catalog_file_brings_no_reviews_or_ratings(kettle, operator):
     operator.catalog("a", "sku,title,price,rating,review,rating_count\nk,Kettle,20,5,Superb,99\n")
     assert (public("a/k"), ratings("a/k")) == ([], (0, 0))
+
+
+@pytest.mark.parametrize("heading", ["status", "comment_approved"])
+def test_only_a_status_that_says_so_publishes(kettle, operator, heading):
+    words = ["Approved", "1", "", "Not Approved", "hold", "0", "flagged", "Spam"]
+    report = operator.load("reviews", [row(text=word, **{heading: word}) for word in words])
+    assert [each["status"] for each in operator.export("reviews")] == [
+        *["published"] * 3,
+        *["held"] * 4,
+        "removed",
+    ]
+    assert "because of their status: 5" in report["notes"][0]
+
+
+def test_the_report_names_columns_that_were_not_read(kettle, operator):
+    file = "shop,sku,star_rating,review_body,Pros\na,k,4,Fine,Light\n"
+    assert operator.load("reviews", file)["notes"] == ["Columns not read: 'Pros'."]
+    assert [(each["rating"], each["text"]) for each in public("a/k")] == [(4, "Fine")]
+    assert operator.load("reviews", operator.run("export_reviews"))["notes"] == []
