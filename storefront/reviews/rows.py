@@ -1,5 +1,6 @@
 """Single reviews, as their template shows them."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
@@ -23,6 +24,7 @@ _FIELDS = (
     *("listing", "shop__name", "helpful", "reply", "replied", "has_voted"),
 )
 NOBODY = 0  # the reader's id, for a guest
+_MOST_LINES = 40
 
 
 class ReviewRow(NamedTuple):
@@ -63,10 +65,10 @@ def _row(review: Any, reader: int | None, here: str) -> ReviewRow:
         anchor=anchor,
         stars=stars(review.rating) if review.rating else "",
         title=_marked(review.title, quote),
-        text=_marked(review.text, quote),
+        text=_marked(_compact(review.text), quote),
         is_verified=review.is_verified,
         facts=_facts(review),
-        reply=review.reply,
+        reply=_compact(review.reply),
         reply_heading=_reply_heading(review) if review.reply else "",
         votes=_votes(review.helpful) if review.helpful else "",
         has_voted=review.has_voted,
@@ -75,6 +77,12 @@ def _row(review: Any, reader: int | None, here: str) -> ReviewRow:
         back=back,
         report_url=f"{address_for('review-report', review.id)}?next={escaped(back)}",
     )
+
+
+def _compact(text: str) -> str:
+    """Or thousands of line breaks would push every other review out of sight."""
+    lines = re.sub(r"\n\s*\n", "\n\n", text).split("\n", _MOST_LINES)
+    return "\n".join([*lines[:-1], lines[-1].replace("\n", " ")])
 
 
 def _marked(text: str, quote: str) -> str:

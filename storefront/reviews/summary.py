@@ -22,6 +22,7 @@ class Quote(NamedTuple):
     review: int
     text: str
     is_verified: bool
+    source: str
 
 
 class Said(NamedTuple):
@@ -50,7 +51,7 @@ def summary_sources(subject: Subject) -> Parts:
         "summaries": Summary.objects.filter(**subject).values_list("counts"),
         "quotes": quoted.values_list(
             *("aspect", "sentiment", "quote", "review"),
-            *("review__is_verified", "review__helpful", "review__time"),
+            *("review__is_verified", "review__source", "review__helpful", "review__time"),
         ),
     }
 
@@ -73,7 +74,9 @@ def read_summary(rows: Mapping[str, list[Any]]) -> ReviewSummary:
         total.update(row.counts)
     # Each listing puts a quote forward, and the most trusted one is left standing.
     quotes = {
-        (row.aspect, row.sentiment): Quote(row.review, row.quote, row.review__is_verified)
+        (row.aspect, row.sentiment): Quote(
+            row.review, row.quote, row.review__is_verified, row.review__source
+        )
         for row in sorted(rows["quotes"], key=_trust)
     }
     aspects = {

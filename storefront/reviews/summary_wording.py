@@ -10,7 +10,7 @@ from reviews.aspects.kinds import Aspect
 from reviews.aspects.names import ASPECT_NAMES
 from reviews.models import Review
 from storefront.reviews.filters import code
-from storefront.reviews.summary import SENTIMENTS, STARS, ReviewSummary, Said
+from storefront.reviews.summary import SENTIMENTS, STARS, Quote, ReviewSummary, Said
 
 
 class Words(NamedTuple):
@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
     link: str
     label: str
     quote: str
-    is_verified: bool
+    origin: str  # that the quote is of a verified purchase, or from elsewhere
 
 
 class AspectRow(NamedTuple):
@@ -101,7 +101,13 @@ def _verdicts(said: list[Said], link: str, words: Words) -> list[Verdict]:
                 link=f"{link}&sentiment={code(sentiment)}#list",
                 label=words.verdicts[sentiment] % {"number": number(reviews)},
                 quote=shown.text if shown else "",
-                is_verified=bool(shown and shown.is_verified),
+                origin=_origin(shown) if shown else "",
             )
         )
     return verdicts
+
+
+def _origin(quote: Quote) -> str:
+    if quote.source:
+        return gettext("From %(source)s") % {"source": quote.source}
+    return gettext("Verified purchase") if quote.is_verified else ""

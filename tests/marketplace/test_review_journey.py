@@ -13,6 +13,7 @@ def test_a_complaint_is_written_answered_and_removed(visit):  # noqa: F811
     shopper = visit("shopper", java_script_enabled=False)
     shopper.goto(f"{REVIEWS}write/")
     shopper.check("[name=rating][value='1']")
+    shopper.fill("[name=title]", "W" * 120)  # which must not widen a phone's page
     shopper.fill("[name=text]", WORDS)
     shopper.get_by_role("button", name="Save the review").click()
 
@@ -36,8 +37,8 @@ def test_a_complaint_is_written_answered_and_removed(visit):  # noqa: F811
 
     admin = visit("admin")
     admin.goto("/dashboard/reviews/?show=all&q=zebra")
-    admin.get_by_label("Why it is removed, for its writer").last.fill("Not about this shop")
-    admin.get_by_role("button", name="Remove it").click()
+    admin.get_by_label("Why it is removed, for its writer").first.fill("Not about this shop")
+    admin.get_by_role("button", name="Remove the review").click()
     shopper.goto("/reviews/yours/")
     expect(shopper.get_by_text("Not about this shop")).to_be_visible()
     guest.reload()

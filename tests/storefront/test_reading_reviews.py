@@ -153,12 +153,21 @@ def test_words_that_were_edited_away_are_not_quoted_while_they_wait(kettle, addr
 def test_a_review_shows_its_source_and_the_shops_reply(addresses, client):
     change("5", source="Instagram", reply="Sorry <3", replied=timezone.now(), helpful=2)
     page = client.get(addresses[0]).text
-    assert re.search("[Ff]rom Instagram", page)
+    assert re.search("[Ff]rom Instagram", page.partition('class="review-list"')[2])
+    assert re.search(r"tin&lt;/b&gt;.</q> <span[^>]*>From Instagram<", page)
     assert all(each in page for each in ("Reply from", "Sorry &lt;3", "2 people found this"))
     review = client.get(addresses[1], {"stars": 2}).json()["results"][0]
     assert (review["origin"], review["reply"], review["helpful"]) == ("Instagram", "Sorry <3", 2)
     assert review["sentiment"] == review["aspects"][0]["sentiment"] == "negative"
     assert "writer 5" not in page + str(review)
+
+
+def test_line_breaks_cannot_push_other_reviews_out_of_sight(kettle, client):
+    flood = "Top" + "\n " * 500 + "\nx" * 500
+    change("5", text=flood, reply=flood)
+    page = client.get(f"/products/{kettle}/").text
+    shown = re.findall(r">(Top\n\nx[^<]*)<", page)
+    assert [(each.count("\n"), each.count("x")) for each in shown] == [(40, 500)] * 2
 
 
 def test_a_guest_is_led_to_sign_in_and_back(kettle, client):
