@@ -1,6 +1,6 @@
 """The operator's moderation of reviews."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from django import forms
 from django.contrib import messages
@@ -31,6 +31,13 @@ class _DecisionForm(forms.Form):
     seen = forms.DateTimeField()
     # Of all that were held and found, on every page.
     up_to = forms.IntegerField(required=False, min_value=1)
+
+    def clean_seen(self) -> datetime:
+        seen: datetime = self.cleaned_data["seen"]
+        try:
+            return seen.astimezone(UTC)
+        except OverflowError:
+            raise BadRequest from None
 
 
 @admin_required

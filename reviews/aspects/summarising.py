@@ -16,6 +16,7 @@ NEWEST_SHOWN = 6
 HAS_WORDS = ~Q(title="", text="")
 WHOLE_STARS = Floor(F("rating") + 0.5)
 
+_HIGHLIGHT = ("shop", "listing", "review", "aspect")
 _Subject = tuple[int, int | None]  # a shop, and its listing
 
 
@@ -36,17 +37,28 @@ def summarise_shops(ids: Collection[int]) -> None:
     _summarise({"shop__in": among(ids), "listing": None})
 
 
-def _summarise(subjects: dict[str, Any]) -> None:
-    reviews = Review.objects.published().filter(**subjects)
-    mentions = Mention.objects.filter(
+def requote(review: Review) -> None:
+    """After a helpful mark, which changes no count. Call it inside `catalog_write`."""
+    if aspects := list(review.mentions.values_list("aspect", flat=True)):
+        subject = {"shop": review.shop_id, "listing": review.listing_id}
+        Highlight.objects.filter(**subject, aspect__in=aspects).delete()
+        insert_rows(Highlight, _HIGHLIGHT, _quoted(_mentions(subject).filter(aspect__in=aspects)))
+
+
+def _mentions(subjects: dict[str, Any]) -> QuerySet[Mention]:
+    return Mention.objects.filter(
         review__status=Review.Status.PUBLISHED,
         **{f"review__{name}": value for name, value in subjects.items()},
     )
+
+
+def _summarise(subjects: dict[str, Any]) -> None:
+    reviews, mentions = Review.objects.published().filter(**subjects), _mentions(subjects)
     for model in (Summary, Highlight):
         model.objects.filter(**subjects).delete()
     rows = ((*subject, dict(found)) for subject, found in _counted(reviews, mentions).items())
     insert_rows(Summary, ("shop", "listing", "counts"), rows)
-    insert_rows(Highlight, ("shop", "listing", "review", "aspect"), _picked(reviews, mentions))
+    insert_rows(Highlight, _HIGHLIGHT, [*_newest(reviews), *_quoted(mentions)])
 
 
 def _counted(
@@ -70,11 +82,14 @@ def _counted(
     return found
 
 
-def _picked(reviews: QuerySet[Review], mentions: QuerySet[Mention]) -> Iterator[tuple[Any, ...]]:
-    """The newest reviews, and for each aspect its most trusted mention of each sentiment."""
+def _newest(reviews: QuerySet[Review]) -> Iterator[tuple[Any, ...]]:
     age = Window(RowNumber(), partition_by=(F("shop"), F("listing")), order_by=newest_first())
     newest = reviews.filter(HAS_WORDS).alias(place=age).filter(place__lte=NEWEST_SHOWN)
     yield from ((*row, None) for row in newest.values_list("shop", "listing", "id"))
+
+
+def _quoted(mentions: QuerySet[Mention]) -> Iterator[tuple[Any, ...]]:
+    """For each aspect, its most trusted mention of each sentiment."""
     subject = ("review__shop", "review__listing")
     trust = Window(
         RowNumber(),

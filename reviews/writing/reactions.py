@@ -7,9 +7,9 @@ from accounts.models import User
 from catalog.cards import catalog_write
 from catalog.models import Listing
 from core.errors import RefusalError
+from reviews.aspects.summarising import requote
 from reviews.models import Review
 from reviews.models.moderation import Report
-from reviews.writing.counting import recount
 from reviews.writing.limits import count_deed
 from reviews.writing.staff import NotAllowedError, has_a_stake, is_insider
 from reviews.writing.wording import tidy
@@ -42,7 +42,7 @@ def mark_helpful(user: User, review: Review, *, is_helpful: bool) -> None:
             review.marks.create(user=user)
         review.helpful = review.marks.count()
         if stored.exclude(helpful=review.helpful).update(helpful=review.helpful):
-            recount([review])  # the most helpful are quoted first
+            requote(stored.get())  # the most helpful are quoted first
 
 
 def report_review(user: User, review: Review, reason: str, note: str = "") -> None:

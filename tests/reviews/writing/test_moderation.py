@@ -23,6 +23,14 @@ def test_a_helpful_mark_counts_once_and_not_from_those_with_a_stake(kettle):
     assert (bob.mark(review).status_code, bob.report(review).status_code) == (404, 404)
 
 
+def test_a_helpful_mark_counts_no_reviews_again(kettle, operator):
+    operator.load("reviews", "shop,sku,rating,text\na,k,1,The parcel arrived late.\n")
+    (review,), bob = public("a/k"), Person()
+    with counted_queries() as queries:
+        assert bob.mark(review).json() == {"helpful": 1}
+    assert not [each for each in queries if "GROUP BY" in str(each)]
+
+
 def test_the_helpful_button_toggles_and_leads_back_only_within_the_store(kettle):
     ann, browser = Person(), Person().browser()
     path = f"/reviews/helpful/{ann.review('a/k', 5, 'Good')['id']}/"
@@ -119,7 +127,8 @@ def test_many_are_decided_at_once_by_tick_or_on_every_page(admin_client, operato
     assert "Reviews removed: 3" in form.send({"action": "remove", "review": ticked}).text
     assert "published: 60" in form.send({"action": "publish", "up_to": ticked[0]}).text
     assert ratings("a/k") == (61, 305)
-    assert form.send({"action": "burn"}).status_code == 400
+    for bad in ({"action": "burn"}, {"action": "publish", "seen": "0001-01-01T00:00+10:00"}):
+        assert form.send(bad | {"review": ticked}).status_code == 400
 
 
 def test_all_reviews_are_searched_and_a_reply_is_removed(admin_client):
