@@ -19,6 +19,7 @@ from marketplace.celery import prepare_broker
 from marketplace.demo.loading import fresh_logins, load_demo
 from marketplace.supervisor import Supervisor
 from runs.models import Job
+from runs.training import TRAIN
 
 # On a slow machine a new demo opens after this long, and its models arrive as they are ready.
 _DEMO_PATIENCE_SECONDS = 45
@@ -63,7 +64,7 @@ class Command(StoreCommand):
             supervisor.start("beat", servers.beat_command())
             if is_new_demo:
                 self.progress("Training the four models")
-                ended = Job.objects.exclude(status__in=Job.OPEN)
+                ended = Job.objects.filter(kind=TRAIN.name).exclude(status__in=Job.OPEN)
                 supervisor.watch(until=lambda: ended.exists() or time.monotonic() > patience_ends)
             supervisor.start("web server", servers.web_command(port))
             welcome = _demo_welcome() if settings.DEMO else _admin_advice()
