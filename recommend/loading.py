@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from django.db import connection
-from django.db.models import BigIntegerField, F, Q
+from django.db.models import BigIntegerField, F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from accounts.models import User
@@ -24,6 +24,7 @@ from recommend.records import (
     numbered,
 )
 from recommend.steps import NO_STEPS, STEP, Behaviour
+from reviews.models import Review
 
 _ROWS_AT_A_TIME = 2000
 _COMMON = [("shopper", "i8"), ("item", "i4"), ("milliseconds", "i8"), ("act", "i1")]
@@ -43,28 +44,30 @@ def load_behaviour() -> Behaviour:
     return Behaviour(_in_time_order(steps, is_heeded & (steps["item"] > 0)), shop_steps)
 
 
-def of_verified_buyers(shop_steps: Array) -> Array:
+def verified_shop_steps() -> Array:
     verified = heeded_reviews().filter(listing=None, is_verified=True)
-    pairs = set(verified.values_list("user", "shop"))
-    rated = shop_steps[["shopper", "item"]].tolist()
-    return shop_steps.compress([pair in pairs for pair in rated])
+    steps = np.concatenate([NO_STEPS, *_review_steps(verified)])
+    steps["item"] *= -1
+    return _in_time_order(steps, ~np.isin(steps["shopper"], _turned_off()))
+
+
+def _review_steps(reviews: QuerySet[Review]) -> Iterator[Array]:
+    item = Coalesce("listing", -F("shop"), output_field=BigIntegerField())
+    rows = reviews.values_list("user", item, Milliseconds("time"), REVIEW, "rating", POLARITY)
+    return map(as_steps, _pieces(rows.order_by("id"), _REVIEW))
 
 
 def _events_and_reviews() -> Array:
     events = Event.every_kind.filter(Q(user__isnull=False) | Q(visitor__isnull=False))
     events_rows = events.values_list(SHOPPER, "listing", Milliseconds("time"), "kind", "order")
-    item = Coalesce("listing", -F("shop"), output_field=BigIntegerField())
-    reviews_rows = heeded_reviews().values_list(
-        "user", item, Milliseconds("time"), REVIEW, "rating", POLARITY
-    )
     # These grow in place, where a list of pieces would be held twice as it is joined.
     packed, keys = bytearray(), bytearray()
     for rows in _pieces(events_rows.order_by("id"), _EVENT):
         steps = as_steps(rows)
         packed += steps.tobytes()
         keys += basket_keys(steps, rows["order"]).tobytes()
-    for rows in _pieces(reviews_rows.order_by("id"), _REVIEW):
-        packed += as_steps(rows).tobytes()
+    for steps in _review_steps(heeded_reviews()):
+        packed += steps.tobytes()
     steps = np.frombuffer(packed, STEP) if packed else NO_STEPS.copy()
     baskets = numbered(np.frombuffer(keys, np.int64))
     steps["basket"][: len(baskets)] = baskets

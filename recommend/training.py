@@ -11,7 +11,7 @@ from recommend.baskets import category_pairs
 from recommend.brands import brands_by_product
 from recommend.goods import goods_of
 from recommend.likes import liked_together
-from recommend.loading import load_behaviour, of_verified_buyers
+from recommend.loading import load_behaviour, verified_shop_steps
 from recommend.ranker.learning import Learner
 from recommend.ranker.past import Catalog
 from recommend.ranker.settings import RecommendSettings
@@ -66,7 +66,7 @@ class RecommendTrainer(Trainer[RecommendSettings]):
         logger.info("Finding collections, segments, trends and what goes together")
         parts = [
             Fitted(fit_ratings(shop_steps).arrays("shops")),
-            Fitted(fit_ratings(of_verified_buyers(shop_steps)).arrays("buyers")),
+            Fitted(fit_ratings(verified_shop_steps()).arrays("buyers")),
             Fitted(liked_together(shop_steps).arrays("liked_shops")),
             weights_part(tried.cases if tried else [], cut(steps)[1], shelf),
             Fitted(liked_together(steps).arrays("liked")),

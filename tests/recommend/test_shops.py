@@ -150,6 +150,23 @@ def test_other_peoples_unverified_ratings_tip_no_tie(mug, operator, client, sign
     assert best(client, mug)["shop"] == "c"  # the older offer, though like minds prefer d
 
 
+def test_a_buyers_second_unverified_rating_tips_no_tie(mug, operator, client, sign_in):
+    of_c_and_d = Review.objects.filter(shop__slug__in=["c", "d"])
+    contrary = [
+        {"id": id_, "customer": customer, "shop": shop, "sku": "", "rating": 7 - stars}
+        for id_, customer, shop, stars in of_c_and_d.values_list(
+            "id", "user__reference", "shop__slug", "rating"
+        )
+    ]
+    operator.load("reviews", contrary)
+    operator.train("recommend")
+    for shop in "ab":
+        operator.catalog(shop, [MUG | {"price": "5.01"}])
+    rate(operator, "y", a=1, b=5)
+    sign_in(customer="y")
+    assert best(client, mug)["shop"] == "d"
+
+
 def test_with_personalisation_off_ratings_play_no_part(mug, operator, client, sign_in):
     rate(operator, "x", **{best(client, mug)["shop"]: 1})
     usual, shops = best(client, mug), suggested(client)
