@@ -25,7 +25,7 @@ from shops.delivery.destination import country_name
 
 class ShownLine(NamedTuple):
     line: Line
-    product_id: int
+    product_id: int | None  # None once it has no page
     details: str  # its options, and its condition unless new
 
 
@@ -136,8 +136,9 @@ def _belongings(order: Slot) -> dict[str, Rows]:
     def rows(model: Any, path: str = "part__order", *more: str) -> Any:
         return model.objects.filter(**{path: order}).order_by().values_list(*_columns(model), *more)
 
+    product = "offer__listing__product"
     return {
-        "lines": rows(Line, "part__order", "offer__listing__product"),
+        "lines": rows(Line, "part__order", product, f"{product}__title"),
         "events": rows(OrderEvent, "order"),
         "messages": rows(Message),
         "returns": rows(Return),
@@ -154,7 +155,7 @@ class _Records:
 
     def __init__(self, order_id: int) -> None:
         rows = _query.rows(order_id)
-        self.products = {row.id: row[-1] for row in rows["lines"]}
+        self.products = {row.id: row[-2] if row[-1] else None for row in rows["lines"]}
         self.lines = _grouped(Line, rows["lines"])
         self.events = _grouped(OrderEvent, rows["events"])
         self.messages = _grouped(Message, rows["messages"])

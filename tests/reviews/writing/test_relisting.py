@@ -38,6 +38,17 @@ def test_a_new_sku_for_the_same_thing_sheds_no_reviews(kettle, operator, old, ne
     assert ratings("a/new") == ((1, 1) if moves else (0, 0))
 
 
+def test_an_order_links_to_no_page_that_has_gone(kettle, operator):
+    ann = Person()
+    order, mug = ann.receive("a/m").path, product("a/m")
+    links = f"/products/{mug}/", f"/reviews/{mug}/write/"
+    assert all(link in ann.browser().get(order).text for link in links)
+    replace_catalog(operator, "x,Teapot,9,,")
+    page = ann.browser().get(order).text
+    assert "Mug" in page
+    assert not any(link in page for link in links)
+
+
 def test_reviews_that_move_keep_their_status_and_count_once_each(kettle, operator):
     rude, early, late = Person(), Person(), Person()
     decide("remove", rude.review("a/k", 1))
