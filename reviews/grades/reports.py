@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from reviews.grades.evidence import buyer_counts
+from reviews.grades.evidence import buyer_count
 from reviews.grades.features import Feature
 from reviews.grades.scale import FEWEST_BUYERS
 from reviews.grades.wording import WORDS, feature_names, method_text, signed
@@ -87,7 +87,7 @@ class Report:
 
 
 def report_of(shop: Shop) -> Report:
-    buyers = buyer_counts([shop.id])[shop.id]
+    buyers = buyer_count(shop.id)
     found = Assessment.objects.filter(shop=shop).select_related("grading").first()
     if not found:
         return Report(shop, buyers)
