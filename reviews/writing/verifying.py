@@ -4,6 +4,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from orders.models import Line, Order, Part
 from reviews.models import Review
+from reviews.models.inbox import SetAside
 from reviews.models.moderation import Insider
 from reviews.writing.counting import recount
 
@@ -59,6 +60,8 @@ def _move_to_delivered(theirs: QuerySet[Review], part: Part) -> list[Review]:
             # One shop's reply must not pass for another's.
             answer = {} if review.shop_id == part.shop_id else {"reply": "", "replied": None}
             on_page.filter(id=review.id).update(shop=part.shop_id, listing=listing_id, **answer)
+            if review.shop_id != part.shop_id:
+                SetAside.objects.filter(review=review).delete()
             moved.append(review)
     return moved
 

@@ -7,6 +7,7 @@ from django.db.models import F
 from catalog.models import Listing
 from core.errors import RefusalError
 from reviews.models import Review
+from reviews.models.inbox import SetAside
 from reviews.models.moderation import Deed
 from reviews.writing.limits import MOST_IN_AN_HOUR
 from reviews.writing.replies import LONGEST_REPLY, reply_to
@@ -112,9 +113,11 @@ def test_a_review_goes_to_the_listing_that_was_delivered(kettle):
 def test_a_later_delivery_verifies_a_review_and_moves_it_from_the_other_shop(kettle):
     ann = Person()
     reply_to(Review.objects.get(id=ann.review("a/k", 2)["id"]), "Sorry, says a")
+    SetAside.objects.create(review=Review.objects.get())
     ann.review("b", 4)
     assert Shop.objects.get(slug="b").verified_count == 0
     ann.receive("b/k")
+    assert not SetAside.objects.exists()  # it waits for b's answer
     assert {(e["shop"], e["is_verified_purchase"], e["reply"]) for e in ann.reviews()} == {
         ("b", True, "")
     }
