@@ -22,7 +22,9 @@ from runs.scoring import Metric, Trial
 _NEWEST_REVIEWS = 200_000
 _HELD_OUT_SHARE = 0.15
 _FEWEST_HELD_OUT = 20
-_TOO_FEW = gettext_noop("It needs a few reviews with both stars and text, good ones and bad ones.")
+_TOO_FEW = gettext_noop(
+    "It needs a few verified or imported reviews with both stars and text, good ones and bad ones."
+)
 
 logger = logging.getLogger(__name__)
 
